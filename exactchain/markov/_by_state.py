@@ -1,4 +1,4 @@
-"""Answers for every state of a large chain, which become sympy values only when they are read."""
+"""Answers for every state of a chain, which become sympy values only when they are read."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Self

@@ -37,7 +37,7 @@ class ChainAnalysis(Answered):
     """The answers that `analyze_chain` gives.
 
     Every quantity that ``only`` can name is an attribute. It is None if it was not asked for, or
-    if it is undecided, and then ``notes`` has the reason. For a large chain, a mapping by state
+    if it is undecided, and then ``notes`` has the reason. Without symbols, a mapping by state
     makes each sympy value when it is first read; ``dict`` makes them all.
 
     Attributes

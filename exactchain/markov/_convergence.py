@@ -18,8 +18,6 @@ from exactchain.markov._by_state import ValuesByState
 from exactchain.markov._shared_values import converted, distinct_values
 from exactchain.markov.hitting._hitting import Hitting, expected_total, expected_visits, limit_from
 
-_FEW_STARTS = 64
-
 
 class Convergence:
     """The questions put to a process. Each takes a distribution over its states, such as
@@ -47,12 +45,12 @@ class Convergence:
         return {name: {i: self.kernel.field.one} for name, i in self.process.starts.items()}
 
     def from_each_start(self, value: Callable[[Row], Value | None]) -> Mapping[str, Value | None]:
-        """``value`` of each start. Among many, it is called only for those that are read.
+        """``value`` of each start, which is called only for those that are read.
 
         Formulas can take long to convert, so they are converted here, within any time limit.
         """
         starts, one = self.process.starts, self.kernel.field.one
-        if len(starts) <= _FEW_STARTS or self.kernel.symbols:
+        if self.kernel.symbols:
             return {name: value({i: one}) for name, i in starts.items()}
         return ValuesByState.unread(starts, lambda i: value({i: one}))
 

@@ -52,9 +52,14 @@ def quantity(
     return enter
 
 
-def offered_by(front_end: FrontEnd) -> dict[str, Quantity]:
+def offered_by(front_end: FrontEnd) -> Mapping[str, Quantity]:
     """The quantities that a front end can be asked for, under the keys that it gives them."""
-    rows = [row for row in QUANTITIES.values() if front_end in row.offered]
+    return _offered_by(front_end, tuple(QUANTITIES.values()))
+
+
+@cache
+def _offered_by(front_end: FrontEnd, table: tuple[Quantity, ...]) -> Mapping[str, Quantity]:
+    rows = [row for row in table if front_end in row.offered]
     if front_end in FrontEnd.ATLAS | FrontEnd.CLAIMS:
         rows = [row for row in rows if row.has_value]
     if front_end == FrontEnd.CHAIN:
@@ -87,7 +92,6 @@ def chosen(
     ]
 
 
-@cache
 def _in_steps(row: Quantity) -> Quantity:
     """A bare chain takes steps where a learner hears examples."""
     key, heading = row.key.replace("examples", "steps"), row.heading.replace("Examples", "Steps")

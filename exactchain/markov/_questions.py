@@ -79,7 +79,7 @@ class Shape:
 BY_START = Shape("a value from each start", value_key="mean_{}", has_parts=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Quantity:
     """One row of the table.
 
@@ -308,6 +308,8 @@ def typed_keys(only: Iterable[str] | None) -> list[str]:
 
 
 def as_confidence(given: ValueLike) -> sympy.Rational:
+    if given == "0.95":  # Reading the default would take a fifth of the time for a tiny chain.
+        return USUAL_CONFIDENCE
     with located("`confidence=`"):
         confidence = exact(given)
         if not confidence.is_Rational or not 0 < confidence <= 1:

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from benchmarks.cube import cube
 from exactchain import Chain, analyze_chain, load_chain, read_value, save
 from exactchain.algebra.solve._berkowitz import Berkowitz
+from exactchain.algebra.solve._cutset import cutset
 from exactchain.algebra.solve._elimination import Elimination, elimination_order
 from exactchain.algebra.solve._lifting import Lifting
 from exactchain.algebra.solve._linear import System, solve_densely
@@ -53,6 +54,30 @@ def test_each_rational_method_agrees_with_the_dense_solver(seed, size, largest):
     assert Lifting(rows).solve(constants) == expected
     near = Lifting(rows).solve(constants, bits=80)
     assert all(abs(x - y) * 2**80 <= y for x, y in zip(near, expected, strict=True))
+
+
+@given(seeds, st.integers(20, 60), st.integers(1, 4))
+def test_a_block_whose_cycles_meet_in_a_few_states_is_reduced_to_them(seed, size, hubs):
+    draw, field = random.Random(seed), Field()
+    order = draw.sample(range(size), size)
+    rows = [{} for _ in order]
+    for place, i in enumerate(order[:-1]):
+        onward, back = draw.choice(order[place + 1 :]), draw.choice(order[:hubs])
+        branching = {back: fmpq(1, draw.randint(2, 9)), onward: fmpq(1, draw.randint(3, 9))}
+        rows[i] = draw.choice([{onward: field.one}, branching])
+    constants = [draw.choice([field.zero, fmpq(draw.randint(-9, 9), 7)]) for _ in rows]
+    if cut := cutset(field, rows):
+        on_cutset = solve_densely(cut.reduced, cut.reduced_constants(constants))
+        assert cut.expanded(constants, on_cutset) == solve_densely(rows, constants)
+    assert cut or hubs > 1
+    assert System(field, rows).solve(constants) == solve_densely(rows, constants)
+
+
+def test_states_that_differ_by_less_than_floats_show_are_not_lumped():
+    rows = [{(i + 1) % 100: fmpq(1, 2)} for i in range(100)]
+    assert len(lumped(Field(), rows, [fmpq(1)] * 100).rows) == 1
+    rows[0][1] += fmpq(1, 10**30)
+    assert lumped(Field(), rows, [fmpq(1)] * 100) is None
 
 
 def test_an_ill_conditioned_block_falls_back():

@@ -2,6 +2,7 @@
 
 | Block | Method |
 |---|---|
+| every cycle passes through a few states | reduced to those first |
 | little fill-in, as in a path or a tree | state elimination |
 | states that behave alike | lumped first |
 | with symbols | Berkowitz's algorithm over polynomials |
@@ -9,6 +10,7 @@
 | large | float solves with exact residuals; if ill-conditioned, a purely exact method |
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -21,6 +23,7 @@ from exactchain._progress import warn_if_slow
 from exactchain.algebra import _forecasts as forecasts
 from exactchain.algebra.powers._powers import submatrix
 from exactchain.algebra.solve._berkowitz import Berkowitz, determinant_terms
+from exactchain.algebra.solve._cutset import Cutset, cutset
 from exactchain.algebra.solve._elimination import Elimination, elimination_order
 from exactchain.algebra.solve._lumping import Lumping, lumped
 from exactchain.algebra.values._field import Field, Row, Scalar, cleared_rows
@@ -62,8 +65,12 @@ class System:
     def solve(self, constants: Sequence[Scalar], precision: Precision = EXACT) -> list[Scalar]:
         """The solution for b = ``constants``. Unless exact, it must be positive throughout."""
         is_exact_and_numeric = precision.bits is None and not self._field.symbols
-        if is_exact_and_numeric and len(self._rows) > _TINY and self._elimination:
-            return self._elimination.solve(constants)
+        if is_exact_and_numeric and len(self._rows) > _TINY:
+            if self._cutset:
+                cut, smaller = self._cutset
+                return cut.expanded(constants, smaller.solve(cut.reduced_constants(constants)))
+            if self._elimination:
+                return self._elimination.solve(constants)
         if self._lumpable and (solution := self._solve_lumped(constants, precision)):
             return solution
         if self._field.symbols:
@@ -115,6 +122,11 @@ class System:
         return solve_densely(self._rows, constants)
 
     @cached_property
+    def _cutset(self) -> "tuple[Cutset, System] | None":
+        cut = cutset(self._field, self._rows)
+        return cut and (cut, System(self._field, cut.reduced))
+
+    @cached_property
     def _elimination(self) -> Elimination | None:
         order = elimination_order(self._rows, _CHEAP_ELIMINATION * len(self._rows))
         return Elimination(self._field, self._rows, order) if order else None
@@ -140,10 +152,16 @@ def solve(field: Field, rows: Sequence[Row], constants: Sequence[Scalar]) -> lis
 
 def solve_densely(rows: Sequence[Row], constants: Sequence[Scalar]) -> list[Scalar]:
     if len(rows) > _TINY:
-        seconds = forecasts.dense_solve_seconds(len(rows), forecasts.determinant_bits(rows))
+        seconds = forecasts.dense_solve_seconds(len(rows), _determinant_bits(rows))
         activity = f"solving a class of {len(rows):,} states"
         forecasts.before_long_call(seconds, activity, forecasts.ASK_FOR_LESS)
     return list(_identity_minus(rows).solve(fmpq_mat(len(rows), 1, list(constants))).entries())
+
+
+def _determinant_bits(rows: Sequence[Row]) -> int:
+    """Judged from a sample of the rows, so that a forecast takes far less than the work."""
+    sample = rows[:: math.isqrt(len(rows))]
+    return forecasts.determinant_bits(sample) * len(rows) // len(sample)
 
 
 def _identity_minus(rows: Sequence[Row]) -> fmpq_mat:
@@ -177,13 +195,15 @@ def _warn_of_long_fractions(rows: Sequence[Row], blocks: Iterable[Sequence[int]]
 
     A block's answers are longer, by its determinant, than the answers that go into it.
     """
-    answer_bits: dict[int, int] = {}
+    answer_bits = [0] * len(rows)
     seconds, largest = 0.0, None
     for block in blocks:
-        if len(block) > _SMALL and (entries := sum(len(rows[i]) for i in block)) > 4 * len(block):
-            bits = forecasts.determinant_bits(rows[i] for i in block)
-            length = bits + max(answer_bits.get(j, 0) for i in block for j in rows[i])
-            answer_bits |= dict.fromkeys(block, length)
+        own = list(map(rows.__getitem__, block))
+        if len(own) > _SMALL and (entries := sum(map(len, own))) > 4 * len(own):
+            bits = _determinant_bits(own)
+            length = bits + max(map(answer_bits.__getitem__, set().union(*own)))
+            for i in block:
+                answer_bits[i] = length
             seconds += forecasts.lifting_seconds(len(block), entries, bits, length)
             if largest is None or len(block) > len(largest):
                 largest = block

@@ -101,6 +101,20 @@ class Field:
             above, below = above * extra + term.numerator * (below / common), below * extra
         return RationalFunction(above, below) if self.symbols else fmpq(above, below)
 
+    def step(self, row: Row, values: Sequence[Scalar], constant: Scalar) -> Scalar:
+        """``constant`` plus the sum of ``row[j] * values[j]``, for a row of a sparse chain.
+
+        There most probabilities are 1 and many values are 0. Those are the field's own ``one``
+        and ``zero``, which ``is`` tells far sooner than arithmetic with them would be done.
+        """
+        zero, one, total = self.zero, self.one, constant
+        for j, entry in row.items():
+            if (term := values[j]) is not zero:
+                if entry is not one:
+                    term = entry * term
+                total = term if total is zero else total + term
+        return total
+
     def over_one_denominator(
         self, scalars: Iterable[Scalar]
     ) -> tuple[list[RingElement], RingElement]:

@@ -17,11 +17,7 @@ _SHARED_STATES = 256
 
 
 class Substitution:
-    """The system on the states ``within``. Going ``backwards``, it is x = b + x T.
-
-    In a sparse chain most probabilities are 1 and many values are 0. Those are the field's own
-    ``one`` and ``zero``, which ``is`` tells far sooner than arithmetic with them would be done.
-    """
+    """The system on the states ``within``. Going ``backwards``, it is x = b + x T."""
 
     def __init__(
         self, kernel: Kernel, within: Set[int], precision: Precision, backwards: bool = False
@@ -35,7 +31,7 @@ class Substitution:
     def solve(self, constants: Row, ones: Iterable[int] = ()) -> list[Scalar]:
         """x for b = ``constants``. Outside the system it is 1 on ``ones``, and otherwise 0."""
         field, rows, within = self._kernel.field, self._rows, self._within
-        zero, one = field.zero, field.one
+        zero, one, step = field.zero, field.one, field.step
         values = [zero] * len(rows)
         for i in ones:
             values[i] = field.one
@@ -54,12 +50,8 @@ class Substitution:
                 if i in larger:
                     meter.add(self._enter_class(larger[i], constants, values))
                     continue
-                row, total = rows[i], constants.get(i, zero)
-                for j, entry in row.items():
-                    if (term := values[j]) is not zero:
-                        if entry is not one:
-                            term = entry * term
-                        total = term if total is zero else total + term
+                row = rows[i]
+                total = step(row, values, constants.get(i, zero))
                 if total is zero:
                     continue
                 if i in row:
@@ -80,13 +72,8 @@ class Substitution:
 
     def _enter_class(self, states: list[int], constants: Row, values: list[Scalar]) -> list[Scalar]:
         """Solve a class from the ``values`` so far, enter its own there, and return them."""
-        zero, right = self._kernel.field.zero, []
-        for i in states:
-            total = constants.get(i, zero)
-            for j, entry in self._rows[i].items():
-                if values[j] is not zero:
-                    total = total + entry * values[j]
-            right.append(total)
+        field, rows = self._kernel.field, self._rows
+        right = [field.step(rows[i], values, constants.get(i, field.zero)) for i in states]
         solution = self._solve_class(states, right)
         for i, value in zip(states, solution, strict=True):
             values[i] = value
