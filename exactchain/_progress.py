@@ -38,10 +38,12 @@ def tracked(
     Give ``way_out`` where the steps cost about the same. The first few then predict the time
     of the rest, and the user is warned if that is long.
     """
-    listener, began = _listener.get(), time.monotonic()
+    listener, began = _listener.get(), 0.0
     for done, item in enumerate(items):
         if listener:
             listener(activity, done, total)
+        if not done:
+            began = time.monotonic()  # Making the first item may include preparing for them all.
         if way_out and total and done and (spent := time.monotonic() - began) > _SECONDS_SAMPLED:
             warn_if_slow(spent * total / done, activity, way_out)
             way_out = ""

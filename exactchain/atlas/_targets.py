@@ -229,11 +229,11 @@ def _start_states(questions: SystemQuestions) -> list[int]:
 
 def _success_bytes(questions: SystemQuestions) -> bytes:
     settling, states = questions.convergence.settling, _start_states(questions)
-    levels = [NEVER] * len(settling.kernel.states)
+    levels, chances = [NEVER] * len(settling.kernel.states), settling.probability
     for i in settling.certain:
         levels[i] = ALWAYS
     for i in settling.possible - settling.certain:
-        levels[i] = min(max(round(float(settling.probability[i]) * ALWAYS), NEVER + 1), ALWAYS - 1)
+        levels[i] = min(max(round(float(chances[i]) * ALWAYS), NEVER + 1), ALWAYS - 1)
     return bytes(map(levels.__getitem__, states))
 
 

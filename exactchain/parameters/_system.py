@@ -131,6 +131,7 @@ class Resolved:
     """A system with its names looked up and its symbols set.
 
     The learner hears each of ``first`` for its number of examples, and from then on ``last``.
+    ``given_last`` is that, or None for the target's uniform speech, which is listed only if needed.
     ``sources`` has the share of each grammar in the input, and ``successful`` the grammars that
     meet the criterion. ``given_weights`` are those that are known without running the learner.
     """
@@ -141,11 +142,15 @@ class Resolved:
     learner: Learner
     walker: LearnerInFamily
     first: tuple[tuple[int, Heard], ...]
-    last: Heard
+    given_last: Heard | None
     sources: Mixture
     start: Mixture | None
     successful: frozenset[str]
     given_weights: frozenset[sympy.Expr]
+
+    @cached_property
+    def last(self) -> Heard:
+        return self.family.uniform(self.target) if self.given_last is None else self.given_last
 
     @property
     def heard(self) -> Heard:
@@ -241,7 +246,7 @@ def _resolve(system: LearningSystem) -> Resolved:
         learner,
         LearnerInFamily(learner, family, values=values),
         tuple((examples, heard(each)) for examples, each in system.first if examples),
-        heard(system.distribution),
+        None if system.distribution is None and len(sources) == 1 else heard(system.distribution),
         sources,
         start or None,
         successful_grammars(family, target, system.criterion),

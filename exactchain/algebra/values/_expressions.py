@@ -21,7 +21,7 @@ EXPONENT = Limit("exponent", 10_000, "for an exponent")
 POWER_DIGITS = Limit("power_digits", 100_000, "digits in a power")
 ROOT_DIGITS = Limit("root_digits", 2_000, "digits under a root")
 
-_NUMBER = r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
+_NUMBER = r"([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?"
 _GRAMMAR = rf"""
     ?sum: product ("+" product | subtracted)*
     subtracted: "-" product -> negative

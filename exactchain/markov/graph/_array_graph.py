@@ -33,9 +33,12 @@ class ArrayGraph:
         kept, lengths = ~self._mask(states), np.diff(self.bounds)
         return ArrayGraph(_bounds(lengths * kept), self.targets[np.repeat(kept, lengths)])
 
+    def component_numbers(self) -> Indices:
+        return np.asarray(connected_components(self._forwards, connection="strong")[1])
+
     def components(self) -> Components | None:
         """None if scipy numbers them in another order than ours, as it is free to but does not."""
-        _, numbers = connected_components(_matrix(self.bounds, self.targets), connection="strong")
+        numbers = self.component_numbers()
         if (np.repeat(numbers, np.diff(self.bounds)) < numbers[self.targets]).any():
             return None
         states, sizes = np.argsort(numbers, kind="stable"), np.bincount(numbers)
@@ -46,12 +49,12 @@ class ArrayGraph:
         return Components(states[firsts].tolist(), {members[0]: members for members in larger})
 
     def reaching(self, goal: Set[int]) -> frozenset[int]:
-        return _members(self._reaching(self._mask(goal)))
+        return _members(self.mask_reaching(self._mask(goal)))
 
     def never_leaving(self, states: Set[int]) -> frozenset[int]:
-        return _members(~self._reaching(~self._mask(states)))
+        return _members(~self.mask_reaching(~self._mask(states)))
 
-    def _reaching(self, goal: Mask) -> Mask:
+    def mask_reaching(self, goal: Mask) -> Mask:
         """A search against the arcs, from one more state that leads to all of the goal."""
         extra, backwards = len(goal), self._backwards
         sources = np.concatenate((backwards.indices, np.flatnonzero(goal)), dtype=np.int32)
@@ -62,8 +65,12 @@ class ArrayGraph:
         return found[:extra]
 
     @cached_property
+    def _forwards(self) -> Any:
+        return _matrix(self.bounds, self.targets)
+
+    @cached_property
     def _backwards(self) -> Any:
-        return _matrix(self.bounds, self.targets).tocsc()
+        return self._forwards.tocsc()
 
     def _mask(self, states: Iterable[int]) -> Mask:
         mask = np.zeros(len(self.bounds) - 1, bool)

@@ -9,6 +9,7 @@ import itertools
 import math
 from collections import Counter
 from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,9 @@ from exactchain.parameters.chains._process import has_own_builder
 from exactchain.parameters.families._family import Family
 from exactchain.parameters.families._incidence import Integers, Matrix
 from exactchain.parameters.learners._triggering import Flipping
+
+if TYPE_CHECKING:
+    from exactchain.markov.graph._array_graph import ArrayGraph
 
 Mask = NDArray[np.bool_]
 
@@ -51,19 +55,10 @@ class FlipGraph:
             return None
         if (triggers := _triggers(learner, family)) is None:
             return None
-        flips, heard = all_flips(learner, family), parts.heard
-        of_input = math.lcm(
-            *(probability.q for probability, _ in itertools.groupby(heard.values()))
-        )
+        flips, (by_kind, of_input) = all_flips(learner, family), _heard_by_kind(parts)
         of_draws = math.lcm(*(chance.denominator for chance in flips.chances))
         if of_input * of_draws >= 2**63:
             return None
-        by_kind: Counter[int] = Counter()
-        for probability, sentences in itertools.groupby(heard, heard.__getitem__):
-            weight = probability.p * (of_input // probability.q)
-            for kind, count in Counter(map(family._incidence.kinds.get, sentences)).items():
-                if kind is not None:
-                    by_kind[kind] += weight * count
         gained = np.array(list(by_kind.values()), np.int64) @ triggers[list(by_kind)]
         drawn = np.array([int(chance * of_draws) for chance in flips.chances], np.int64)
         taken = np.flatnonzero(gained > 0)
@@ -86,16 +81,19 @@ class FlipGraph:
         probability of settling matters, the starts that always settle share a state too.
         """
         if for_success_alone:
-            hopeful = self._reaching(self._is_closed & ~self._is_trapped)
-            kept = hopeful & self._reaching(self._is_trapped)
+            hopeful = self._graph.mask_reaching(self._is_closed & ~self._is_trapped)
+            kept = hopeful & self._graph.mask_reaching(self._is_trapped)
         else:
-            hopeful = kept = self._reaching(self._successful)
+            hopeful = kept = self._graph.mask_reaching(self._successful)
         labels = np.where(kept, np.arange(len(kept)), np.where(hopeful, _WON, _LOST))
         _, first, state_of = np.unique(labels, return_index=True, return_inverse=True)
         inside = np.where(kept, self._successful, hopeful)[first]
         names = [self._grammars[i] for i in first.tolist()]
         kernel = Kernel(names, self._rows(kept, state_of, len(names)), self._parts.field)
-        starts = dict(zip(self._grammars, state_of.tolist(), strict=True))
+        # Most starts are lost, and their state comes first. Only the others are entered singly.
+        starts = dict.fromkeys(_positions(self._parts.family), 0)
+        for i in np.flatnonzero(state_of).tolist():
+            starts[self._grammars[i]] = state_of.item(i)
         return Process(kernel, starts, kernel.states), frozenset(np.flatnonzero(inside).tolist())
 
     def _rows(self, kept: Mask, state_of: Integers, size: int) -> list[dict[int, Scalar]]:
@@ -118,20 +116,16 @@ class FlipGraph:
         return [dict(itertools.islice(moves, count)) for count in np.diff(matrix.indptr).tolist()]
 
     @cached_property
-    def _graph(self) -> Matrix:
-        from scipy.sparse import csr_array
+    def _graph(self) -> "ArrayGraph":
+        from exactchain.markov.graph._array_graph import ArrayGraph  # It loads scipy.
 
-        size = len(self._grammars)
-        ends = np.searchsorted(self._old, np.arange(size + 1)).astype(np.int32)
-        arrays = np.ones(len(self._new)), self._new.astype(np.int32), ends
-        return csr_array(arrays, shape=(size, size))
+        bounds = np.searchsorted(self._old, np.arange(len(self._grammars) + 1))
+        return ArrayGraph(bounds.astype(np.int32), self._new.astype(np.int32))
 
     @cached_property
-    def _block(self) -> Integers:
+    def _block(self) -> NDArray[np.int32]:
         """The number of each grammar's communicating class."""
-        from scipy.sparse.csgraph import connected_components
-
-        return np.asarray(connected_components(self._graph, connection="strong")[1])
+        return self._graph.component_numbers()
 
     @cached_property
     def _is_closed(self) -> Mask:
@@ -147,12 +141,24 @@ class FlipGraph:
         is_met[self._block[grammars]] = True
         return is_met[self._block]
 
-    def _reaching(self, goal: Mask) -> Mask:
-        """The grammars with a path to ``goal``. Paths are short, so it grows a step at a time."""
-        found = goal
-        while (added := (self._graph @ found.astype(float) > 0) & ~found).any():
-            found = found | added
-        return found
+
+def _heard_by_kind(parts: Resolved) -> tuple[dict[int, int], int]:
+    """The probability of each kind of sentence, as numerators and their one denominator."""
+    family, incidence = parts.family, parts.family._incidence
+    if parts.given_last is None and not parts.first and parts.target not in family.derivations:
+        row = _positions(family)[parts.target]
+        kinds = incidence.parsed.indices[slice(*incidence.parsed.indptr[row : row + 2])]
+        sizes = incidence.sizes[kinds].tolist()
+        return dict(zip(kinds.tolist(), sizes, strict=True)), sum(sizes)
+    heard = parts.heard
+    whole = math.lcm(*(probability.q for probability, _ in itertools.groupby(heard.values())))
+    by_kind: Counter[int] = Counter()
+    for probability, sentences in itertools.groupby(heard, heard.__getitem__):
+        weight = probability.p * (whole // probability.q)
+        for kind, count in Counter(map(incidence.kinds.get, sentences)).items():
+            if kind is not None:
+                by_kind[kind] += weight * count
+    return by_kind, whole
 
 
 @lru_cache(maxsize=1)
@@ -163,7 +169,7 @@ def _positions(family: Family) -> dict[str, int]:
 @lru_cache(maxsize=1)
 def _triggers(learner: Flipping, family: Family) -> Matrix | None:
     """For each kind of sentence, the flips that it allows. None if they may be too many."""
-    flips, parsed = all_flips(learner, family), family._incidence.parsers.T.tocsr()
+    flips, parsed = all_flips(learner, family), family._incidence.parsed
     if np.diff(parsed.indptr)[flips.new].sum() > _MOST_TRIGGERS:
         return None
     return (parsed[flips.new] > parsed[flips.old]).T.tocsr().astype(np.int64)

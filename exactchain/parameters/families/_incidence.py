@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,8 @@ Matrix = Any
 
 class Incidence:
     """Sentences that the same grammars parse are of one *kind*, which is all that a learner
-    observes. ``parsers`` has a row for each kind and a column for each grammar.
+    observes. ``parsers`` has a row for each kind and a column for each grammar, and ``sizes`` the
+    number of sentences of each kind.
     """
 
     def __init__(self, languages: Sequence[frozenset[Sentence]]) -> None:
@@ -31,6 +33,12 @@ class Incidence:
         by_sentence = by_language[[distinct[language] for language in languages]].T.tocsr()
         kinds, self.parsers = distinct_rows(by_sentence)
         self.kinds: dict[Sentence, int] = dict(zip(sentences, kinds.tolist(), strict=True))
+        self.sizes: Integers = np.bincount(kinds)
+
+    @cached_property
+    def parsed(self) -> Matrix:
+        """The transpose of ``parsers``: a row for each grammar."""
+        return self.parsers.T.tocsr()
 
 
 def distinct_rows(matrix: Matrix) -> tuple[Integers, Matrix]:
