@@ -1,7 +1,7 @@
 """The anchored learner on Clark's grammars: python -m benchmarks.anchored CLONE...
 
 CLONE is a clone of github.com/alexc17/locallearner or alexc17/syntheticpcfg, or one grammar file.
-Each size has one seeded sample, learned with two thresholds. The error is the total
+Each size has one seeded sample. The error is the total
 variation distance between a nonterminal's rules and their estimates, averaged over the source's
 nonterminals. One that was not found counts as 1.
 """
@@ -59,21 +59,19 @@ def report(path, sizes):
     print(f"{path.stem}: {len(source.nonterminals)} nonterminals, {len(source.alphabet)} words")
     print(f"  no anchor: {', '.join(lacking) or '-'}; undecided: {dict(found.notes) or '-'}")
     for size in sizes:
-        sample = drawn(source, size)
-        for learner in "anchored", "anchored:threshold=100":
-            seconds, learned = timed(learn, sample, learner)
-            print(
-                f"  {size:>10,} {learner:<22} {len(learned.evidence.anchors):>2} nonterminals, "
-                f"error {error(source, learned):.4f}, parsed {learned.evidence.parsed / size:.1%}, "
-                f"{seconds:.1f} s",
-                flush=True,
-            )
+        seconds, learned = timed(learn, drawn(source, size), "anchored")
+        print(
+            f"  {size:>10,} {len(learned.evidence.anchors):>2} nonterminals, "
+            f"error {error(source, learned):.4f}, parsed {learned.evidence.parsed / size:.1%}, "
+            f"{seconds:.1f} s",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", nargs="+", type=Path)
-    parser.add_argument("--sizes", nargs="+", type=int, default=[10**4, 10**5, 10**6])
+    parser.add_argument("--sizes", nargs="+", type=int, default=[10**3, 10**4, 10**5, 10**6])
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", InputWarning)  # The files' weights are rounded.
     for clone in arguments.clones:

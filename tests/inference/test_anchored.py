@@ -18,6 +18,7 @@ from exactchain import (
 )
 from exactchain.inference.samples import _anchored
 from exactchain.inference.samples._anchoring import anchoring
+from exactchain.inference.samples._context_ratios import ContextCounts
 
 SAMPLE = ["s", "a b", "x b"] * 20 + ["a x", "x x"] * 10
 RECURSIVE = read_grammar("""
@@ -73,7 +74,7 @@ def test_the_worked_case():
 
 def test_a_weight_comes_from_the_least_ratio():
     """In the two contexts of a, the ratios of x to a are 20/20 and 15/10."""
-    learned = learn(SAMPLE + ["x x"] * 5, "anchored")
+    learned = learn((SAMPLE + ["x x"] * 5) * 100, "anchored")
     assert weights(learned.evidence.bottom_up)["A x"] == Rational(30, 85)
 
 
@@ -118,12 +119,32 @@ def test_rules_are_counted_as_by_listing_every_tree():
 
 def test_a_sample_that_is_too_small_says_so():
     assert "No grammar" in learn(["a b", "c d"], "anchored", trace=True).notes[0]
-    assert "2 of the 82" in learn([*SAMPLE, "", "q r"], "anchored").notes[1]
+    assert "2 of the 82" in learn([*SAMPLE, "", "q " * 101], "anchored").notes[1]
 
 
-def test_a_context_is_frequent_only_above_the_threshold():
-    assert learn(["a b"] * 3, "anchored:threshold=2").evidence.parsed == 3
-    assert learn(["a b"] * 3, "anchored:threshold=3").evidence.parsed == 0
+def test_a_whole_sentence_is_a_context_only_above_the_threshold():
+    """Every window of a has x too. Only the whole sentences show that x is never after p q r."""
+    sample = [tuple("pqra"), tuple("sqra"), tuple("sqrx")] * 50
+    assert ContextCounts(sample, 49).least_ratio("a", ("x",)).estimate == 0
+    assert ContextCounts(sample, 50).least_ratio("a", ("x",)).estimate == Rational(1, 2)
+
+
+def test_a_rare_context_does_not_rule_a_word_out():
+    sample = [("a", "b"), ("x", "b")] * 100
+    rare = ContextCounts([*sample, *[("a", "c")] * 2], 0).least_ratio("a", ("x",))
+    assert rare.estimate == Rational(100, 102)
+    assert ContextCounts([*sample, *[("a", "c")] * 20], 0).least_ratio("a", ("x",)).estimate == 0
+
+
+def test_anchors_are_found_though_no_sentence_is_frequent():
+    """Each nonterminal has six anchors, and a commoner word that all three share."""
+    rules = ["0.5 S -> A B", "0.3 S -> B C", "0.2 S -> C A", "0.2 A -> B A", "0.2 B -> C C"]
+    rules += ["0.2 C -> A B", *(f"0.08 {head} -> x" for head in "ABC")]
+    rules += [f"0.12 {head} -> {head.lower()}{n}" for head in "ABC" for n in range(6)]
+    sample = read_grammar("\n".join(rules)).sample(6_000, max_length=8)
+    assert max(Counter(sample).values()) ** 2 < len(sample)
+    anchors = learn(sample, "anchored").evidence.anchors
+    assert [word[0] for word in anchors.values() if word] == ["a", "b", "c"]
 
 
 def test_witnesses_hold_when_every_tree_is_listed():

@@ -3,7 +3,7 @@
 An *anchor* is a word that only one nonterminal derives, so it has just that nonterminal's
 contexts. With E for the mean number of occurrences in a sentence, and a, b and c anchors of A, B
 and C, the *bottom-up* weight of A → B C is E(a) / (E(b) E(c)) times the least ratio of
-P(l b c r) to P(l a r). Algorithm A estimates that from the frequent contexts of a. Algorithm B
+P(l b c r) to P(l a r). Algorithm A estimates that from the contexts of a in the sample. Algorithm B
 then counts the rules in the sample's parses, which gives probabilities.
 """
 
@@ -22,15 +22,17 @@ from exactchain._progress import tracked
 from exactchain._result import Result
 from exactchain.algebra.values._field import Field
 from exactchain.inference._grammar_learner import Given, SampleLearner, Step
+from exactchain.inference.samples._context_ratios import ContextCounts
 from exactchain.languages._sentences import Sentence
 from exactchain.languages.cfg._cfg import CFG
 from exactchain.languages.cfg._inside_outside import Weights, charts
-from exactchain.languages.cfg._rules import Nonterminal, Rule, useful_rules
-from exactchain.languages.distributional._contexts import Context
+from exactchain.languages.cfg._rules import Nonterminal, Rule, Symbol, useful_rules
 
 NONTERMINALS = Limit("anchored_nonterminals", 100, "nonterminals for the anchored learner")
 
 _START = Nonterminal("S")
+_MOSTLY = Fraction(1, 2)
+"""In the limit, the other anchors explain all of a mixture and none of an anchor."""
 _EXACT_PRODUCTS = 1_000_000
 """Parses are counted in fractions if that takes about this many products or fewer."""
 _ROUNDED_DIGITS = 9
@@ -56,7 +58,7 @@ class Anchors(Result):
     Examples
     --------
     >>> from exactchain import learn
-    >>> learn(["s", "a b"] * 5, "anchored").evidence.anchors
+    >>> learn(["s", "a b"] * 10, "anchored").evidence.anchors
     {'S': 's', 'N_a': 'a', 'N_b': 'b'}
     """
 
@@ -76,8 +78,9 @@ class Anchored(SampleLearner):
     Parameters
     ----------
     threshold : int, optional
-        A context of a word is frequent if their sentence occurs more often than this. By default
-        it is the square root of the sample's size, for which the paper proves convergence.
+        A whole sentence serves as a context of its words if it occurs more often than this. By
+        default it is the square root of the sample's size, as in the paper. Windows of up to
+        three words serve however rare they are.
 
     References
     ----------
@@ -96,73 +99,60 @@ class Anchored(SampleLearner):
 
     def conclude(self, given: Given) -> Step:
         threshold = isqrt(len(given.sample)) if self.threshold is None else self.threshold
-        sample = _Sample(given.sample, threshold)
-        anchors = {Nonterminal(f"N_{word}"): word for word in sample.anchors()}
-        NONTERMINALS.check(len(anchors) + 1)
-        bottom_up = useful_rules(_START, list(sample.bottom_up(anchors)))
-        uses, parsed, is_rounded = _expected_uses(bottom_up, sample.sentences)
-        names = {_START.name: sample.start_anchor()} | {a.name: w for a, w in anchors.items()}
+        counts = ContextCounts(given.sample, threshold)
+        anchors = {Nonterminal(f"N_{word}"): word for word in _anchors(counts)}
+        bottom_up = useful_rules(_START, list(_bottom_up(counts, anchors)))
+        uses, parsed, is_rounded = _expected_uses(bottom_up, counts.sentences)
+        names = {_START.name: _start_anchor(counts)} | {a.name: w for a, w in anchors.items()}
         evidence = Anchors(names, tuple(bottom_up), parsed, is_rounded)
         grammar = CFG(_START, _probabilities(uses, is_rounded))
-        return Step(grammar, evidence, tuple(_notes(evidence, sample.size, threshold)))
+        return Step(grammar, evidence, tuple(_notes(evidence, counts.size)))
 
 
-class _Sample:
-    """The counts that Algorithm A needs."""
+def _anchors(counts: ContextCounts) -> list[str]:
+    """One word for each nonterminal: the commonest whose contexts are no mixture of others'.
 
-    def __init__(self, sentences: tuple[Sentence, ...], threshold: int) -> None:
-        self.size, self.sentences = len(sentences), Counter(sentences)
-        self.words = Counter(word for sentence in sentences for word in sentence)
-        self.frequent: dict[str, dict[Context, int]] = {}
-        """The contexts in which each word occurs more often than the threshold."""
-        for sentence, count in self.sentences.items():
-            if count > threshold:
-                for place, word in enumerate(sentence):
-                    context = Context(sentence[:place], sentence[place + 1 :])
-                    self.frequent.setdefault(word, {})[context] = count
+    A word is chosen if those chosen so far explain little of it, and the sample is large enough to
+    show that it is none of them. Mixtures that were chosen before their parts are then dropped.
+    A word that is a whole sentence is derived by the start symbol, so it anchors no other.
+    """
 
-    def least_ratio(self, contexts: Mapping[Context, int], string: Sentence) -> Fraction:
-        """The least ratio of the string's count in one of the contexts to the count given."""
-        ratios = []
-        for context, count in contexts.items():
-            if not (own := self.sentences[context.left + string + context.right]):
-                return Fraction(0)
-            ratios.append(Fraction(own, count))
-        return min(ratios)
+    def explained(word: str) -> Fraction:
+        shares = (counts.share(other, word).estimate for other in chosen if other != word)
+        return sum(shares, Fraction(0))
 
-    def anchors(self) -> list[str]:
-        """The commonest word of each class of those whose contexts are minimal.
+    chosen: list[str] = []
+    for word in counts.words:
+        if (word,) in counts.sentences or explained(word) >= _MOSTLY:
+            continue
+        if all(counts.share(other, word).bound < 1 for other in chosen):
+            chosen.append(word)
+            NONTERMINALS.check(len(chosen) + 1)
+    while chosen and explained(mixture := max(reversed(chosen), key=explained)) >= _MOSTLY:
+        chosen.remove(mixture)
+    return sorted(chosen)
 
-        A word that is a whole sentence is derived by the start symbol, so it anchors no other.
-        """
-        words = [word for word in self.frequent if (word,) not in self.sentences]
-        words.sort(key=lambda word: (-self.words[word], word))
-        wider = {a: {b for b in words if self.least_ratio(self.frequent[a], (b,))} for a in words}
-        chosen: list[str] = []
-        for word in words:
-            narrower = {other for other in words if word in wider[other]}
-            if narrower <= wider[word] and narrower.isdisjoint(chosen):
-                chosen.append(word)
-        return sorted(chosen)
 
-    def start_anchor(self) -> str | None:
-        alone = [word for word, count in self.words.items() if self.sentences[word,] == count]
-        return min(alone, key=lambda word: (-self.words[word], word), default=None)
+def _start_anchor(counts: ContextCounts) -> str | None:
+    return next((w for w, count in counts.words.items() if counts.sentences[w,] == count), None)
 
-    def bottom_up(self, anchors: Mapping[Nonterminal, str]) -> Iterable[Rule]:
-        # The start symbol occurs once in each sentence, in the empty context. Any anchor of it
-        # would give the same weights, so it needs none.
-        heads = {_START: ({Context((), ()): self.size}, Fraction(1))}
-        means = {name: Fraction(self.words[word], self.size) for name, word in anchors.items()}
-        heads |= {name: (self.frequent[word], means[name]) for name, word in anchors.items()}
-        for head, (contexts, mean) in heads.items():
-            for first, second in product(anchors, repeat=2):
-                if ratio := self.least_ratio(contexts, (anchors[first], anchors[second])):
-                    weight = mean * ratio / (means[first] * means[second])
-                    yield Rule(head, (first, second), sympy.Rational(weight))
-            for word in sorted(self.words):
-                if ratio := self.least_ratio(contexts, (word,)):
-                    yield Rule(head, (word,), sympy.Rational(mean * ratio))
+
+def _bottom_up(counts: ContextCounts, anchors: Mapping[Nonterminal, str]) -> Iterable[Rule]:
+    means = {name: Fraction(counts.words[word], counts.size) for name, word in anchors.items()}
+    bodies: dict[tuple[Symbol, ...], tuple[Sentence, Fraction]] = {
+        (first, second): ((anchors[first], anchors[second]), means[first] * means[second])
+        for first, second in product(anchors, repeat=2)
+    }
+    bodies |= {(word,): ((word,), Fraction(1)) for word in sorted(counts.words)}
+    for head, (body, (string, scale)) in product([_START, *anchors], bodies.items()):
+        if head == _START:
+            # It occurs once in each sentence, in the empty context. Any anchor of it would give
+            # the same weights, so it needs none.
+            weight = Fraction(counts.sentences[string], counts.size)
+        else:
+            weight = means[head] * counts.least_ratio(anchors[head], string).estimate
+        if weight:
+            yield Rule(head, body, sympy.Rational(weight / scale))
 
 
 def _expected_uses(
@@ -229,11 +219,11 @@ def _probabilities(uses: dict[Rule, Fraction], is_rounded: bool) -> Iterable[Rul
             yield Rule(head, rule.body, sympy.Rational(share))
 
 
-def _notes(found: Anchors, size: int, threshold: int) -> Iterable[str]:
+def _notes(found: Anchors, size: int) -> Iterable[str]:
     if not found.parsed:
         yield (
-            "No grammar was found. Each anchor must be in a sentence that occurs more than"
-            f" {threshold:,} times. Give a larger sample, or lower the setting threshold."
+            "No grammar was found. The sample may be too small to tell its words apart by their"
+            " contexts, or its source may not meet the learner's conditions."
         )
         return
     arithmetic = "computed exactly"
