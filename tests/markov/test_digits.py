@@ -63,6 +63,15 @@ def test_the_rate_of_a_walk_with_a_drift(size, closed, digits, monkeypatch):
     assert not found.notes
 
 
+@pytest.mark.parametrize("size", [120, 150, 200])
+def test_a_long_closed_walk_gets_its_digits_from_the_polynomial(size, monkeypatch):
+    monkeypatch.delattr(_rate, "second_modulus")
+    found = analyze_chain(walk(size, Fraction(9, 10), closed=True), only="rate", digits=40)
+    truth = (1 + sympy.Rational(3, 5) * sympy.cos(sympy.pi / size)) / 2
+    assert_encloses(found.rate, truth.evalf(80), 40)
+    assert not found.notes
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_squaring_agrees_with_the_polynomial(seed):
     draw = random.Random(seed)

@@ -33,20 +33,25 @@ Polynomial = tuple[Scalar, ...]
 
 def characteristic_factors(field: Field, rows: Sequence[Row]) -> dict[Polynomial, int]:
     """The irreducible factors of det(x I - A) with their multiplicities, by rising degree."""
-    size = len(rows)
-    if size == 1:
+    if len(rows) > 1:
+        check_class_size(field, len(rows))
+    return factors_of_any_size(field, rows)
+
+
+def factors_of_any_size(field: Field, rows: Sequence[Row]) -> dict[Polynomial, int]:
+    """``characteristic_factors`` for a caller that has its own limit on the states."""
+    if len(rows) == 1:
         return {(-rows[0].get(0, field.zero), field.one): 1}
-    check_class_size(field, size)
-    matrix = [[row.get(j, field.zero) for j in range(size)] for row in rows]
+    matrix = [[row.get(j, field.zero) for j in range(len(rows))] for row in rows]
     factors = _symbolic_factors(field, matrix) if field.symbols else _rational_factors(matrix)
     return dict(sorted(factors, key=lambda factor: len(factor[0])))
 
 
 def polynomial_seconds(rows: Sequence[Row]) -> float:
-    """About how long ``characteristic_factors`` takes on numbers; infinite past its limits."""
+    """About how long the factors take on numbers; infinite past the limit on their length."""
     scale = math.lcm(*{int(x.denominator) for row in rows for x in row.values()})
     bits = len(rows) * scale.bit_length()
-    if len(rows) > RATIONAL_STATES.maximum or bits > COEFFICIENT_BITS.maximum:
+    if bits > COEFFICIENT_BITS.maximum:
         return math.inf
     return rational_polynomial_seconds(len(rows), bits)
 

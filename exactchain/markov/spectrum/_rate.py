@@ -6,7 +6,7 @@ exactly when it is periodic.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -24,11 +24,14 @@ from exactchain.algebra.reals._roots import (
     roots,
     widened,
 )
-from exactchain.algebra.spectral._gelfand import second_modulus, squaring_seconds
+from exactchain.algebra.spectral._gelfand import CLOSED_STATES, second_modulus, squaring_seconds
 from exactchain.algebra.spectral._polynomials import (
+    RATIONAL_STATES,
     Polynomial,
     characteristic_factors,
+    factors_of_any_size,
     polynomial_seconds,
+    undecided_past,
 )
 from exactchain.algebra.values._field import Field, Row, Scalar
 from exactchain.algebra.values._shortfall import has_digits
@@ -107,8 +110,8 @@ def _blocks(kernel: Kernel) -> Iterator[tuple[list[int], list[Row], bool]]:
             yield block, submatrix(kernel.rows, block), closed
 
 
-def _factors_but_one(field: Field, rows: Sequence[Row]) -> list[Polynomial]:
-    return [f for f in characteristic_factors(field, rows) if f != (-field.one, field.one)]
+def _but_one(field: Field, factors: Iterable[Polynomial]) -> list[Polynomial]:
+    return [factor for factor in factors if factor != (-field.one, field.one)]
 
 
 def _rational_rate(kernel: Kernel, digits: int) -> Rate:
@@ -152,6 +155,8 @@ def _largest_of_transient(rows: Sequence[Row], digits: int) -> list[_Contender]:
 
 def _second_of_closed(rows: Sequence[Row], digits: int, floor: Scalar) -> list[_Contender]:
     """The polynomial may give the rate exactly, so it is preferred while it is quick."""
+    if len(rows) > RATIONAL_STATES.maximum:
+        undecided_past(CLOSED_STATES, len(rows))
     seconds = polynomial_seconds(rows)
     if seconds < max(_QUICK_SECONDS, squaring_seconds(len(rows), digits)):
         return _among_roots(rows, digits, real=False)
@@ -166,7 +171,7 @@ def _among_roots(rows: Sequence[Row], digits: int, *, real: bool) -> list[_Conte
     digits += _SEPARATING_DIGITS
     return [
         _Contender(modulus(root, digits), root)
-        for factor in _factors_but_one(Field(), rows)
+        for factor in _but_one(Field(), factors_of_any_size(Field(), rows))
         for root in roots(factor, digits)
         if not real or (root.is_real and root.ball.real > 0)
     ]
@@ -200,7 +205,7 @@ def _symbolic_rate(kernel: Kernel) -> Rate:
 
 def _symbolic_moduli(field: Field, rows: Sequence[Row], closed: bool) -> list[sympy.Expr]:
     try:
-        factors = _factors_but_one(field, rows)
+        factors = _but_one(field, characteristic_factors(field, rows))
     except UndecidedError as reason:
         raise UndecidedError(f"{reason}; give the symbols values with `values=`") from None
     if (degree := max(map(len, factors)) - 1) > 2:
