@@ -10,7 +10,7 @@ from sympy import symbols
 
 from benchmarks._measuring import timed
 from exactchain.algebra import _forecasts as forecasts
-from exactchain.algebra.solve._berkowitz import Berkowitz, determinant_terms
+from exactchain.algebra.solve._berkowitz import _expanded, determinant_terms, expansion_seconds
 from exactchain.algebra.solve._lifting import Lifting
 from exactchain.algebra.solve._linear import solve_densely
 from exactchain.algebra.spectral._polynomials import characteristic_factors
@@ -58,14 +58,8 @@ def main():
         field = Field(symbols(names, seq=True))
         rows = block(size, 8, field)
         matrix, _ = cleared_rows(field, rows)
-        entries = [entry for row in matrix for entry in row.values()]
-        terms = sum(map(len, entries)), determinant_terms(matrix)
-        predicted = forecasts.berkowitz_seconds(size, len(entries), *terms)
-        show(f"Berkowitz, {size} states, symbols {names}", predicted, solve_symbolic, field, rows)
-
-
-def solve_symbolic(field, rows):
-    return Berkowitz(field, rows).solve([field.one] * len(rows))
+        predicted = expansion_seconds(matrix, determinant_terms(matrix))
+        show(f"Berkowitz, {size} states, symbols {names}", predicted, _expanded, field, matrix)
 
 
 if __name__ == "__main__":

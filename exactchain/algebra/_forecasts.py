@@ -58,6 +58,10 @@ def formula_seconds(denominator_terms: int) -> float:
     return 1e-4 * denominator_terms
 
 
-def berkowitz_seconds(size: int, entries: int, entry_terms: int, answer_terms: int) -> float:
+def berkowitz_seconds(
+    size: int, entries: int, entry_terms: int, answer_terms: int, entry_bits: int
+) -> float:
     """size²/4 products with the matrix, whose ``entries`` have ``entry_terms`` terms in all."""
-    return size**2 / 4 * (1e-6 * entries + 5e-8 * entry_terms * answer_terms)
+    words = 1 + entry_bits // 64, size * entry_bits / 64
+    seconds_per_term = 5e-8 + 1.5e-9 * words[0] * words[1]
+    return size**2 / 4 * (1e-6 * entries + seconds_per_term * entry_terms * answer_terms)

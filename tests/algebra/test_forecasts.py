@@ -35,7 +35,7 @@ def test_long_exact_answers_are_announced_unless_digits_are_asked_for():
 
 def test_a_large_symbolic_class_is_announced():
     with pytest.raises(InputWarning, match="`values=`"):
-        Berkowitz(ONE_SYMBOL, block(300, 8, ONE_SYMBOL))
+        Berkowitz(ONE_SYMBOL, block(300, 8, ONE_SYMBOL)).solve([ONE_SYMBOL.one] * 300)
 
 
 def test_long_weights_are_announced_only_where_many_states_have_them():

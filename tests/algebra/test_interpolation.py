@@ -9,7 +9,7 @@ from exactchain import limits, read_value
 from exactchain.algebra.solve._berkowitz import _expanded
 from exactchain.algebra.solve._interpolation import (
     interpolated_coefficients,
-    interpolated_numerators,
+    interpolated_solution,
 )
 from exactchain.algebra.values._field import Field
 
@@ -27,9 +27,10 @@ def test_interpolation_agrees_with_expansion(seed):
     coefficients = _expanded(field, matrix)
     assert interpolated_coefficients(field.ring, matrix) == coefficients
     right = [entry() * entry() for _ in range(size)]
-    numerators = interpolated_numerators(field.ring, matrix, right)
+    numerators, determinant = interpolated_solution(field.ring, matrix, right)
+    assert determinant == (-1) ** size * coefficients[-1]
     products = [sum(x * numerators[j] for j, x in row.items()) for row in matrix]
-    assert products == [-coefficients[-1] * x for x in right]
+    assert products == [determinant * x for x in right]
 
 
 def test_a_long_denominator_is_no_large_power():

@@ -3,11 +3,12 @@
 Berkowitz's algorithm finds det(t I - M) = t^n + q1 t^(n-1) + ... + qn from that of each leading
 principal submatrix of M in turn. By the Cayley-Hamilton theorem, the inverse of M is then
 -(M^(n-1) + q1 M^(n-2) + ... + q(n-1)) / qn. Nearly every product has an entry of M as a factor,
-and those are small. With few symbols, interpolation finds the same q sooner.
+and those are small. With few symbols, interpolation finds the q, or the solution, sooner.
 """
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 from flint import fmpz_mpoly
 
@@ -15,8 +16,9 @@ from exactchain._progress import tracked, warn_if_slow
 from exactchain.algebra._forecasts import USE_VALUES, berkowitz_seconds
 from exactchain.algebra.solve._interpolation import (
     PolynomialRow,
+    height_bits,
     interpolated_coefficients,
-    interpolated_numerators,
+    interpolated_solution,
     interpolation_seconds,
 )
 from exactchain.algebra.values._field import ANSWER_TERMS, Field, Row, Scalar, cleared_rows
@@ -27,7 +29,7 @@ _QUICK_SECONDS = 0.1
 
 def characteristic_coefficients(field: Field, matrix: Sequence[PolynomialRow]) -> list[fmpz_mpoly]:
     """1, q1, ..., qn."""
-    size, seconds = len(matrix), _expansion_seconds(matrix, determinant_terms(matrix))
+    size, seconds = len(matrix), expansion_seconds(matrix, determinant_terms(matrix))
     by_points = interpolation_seconds(field.ring, matrix) if seconds > _QUICK_SECONDS else math.inf
     warn_if_slow(min(seconds, by_points), f"a class of {size:,} states with symbols", USE_VALUES)
     if by_points < seconds:
@@ -35,9 +37,11 @@ def characteristic_coefficients(field: Field, matrix: Sequence[PolynomialRow]) -
     return _expanded(field, matrix)
 
 
-def _expansion_seconds(matrix: Sequence[PolynomialRow], terms: int) -> float:
+def expansion_seconds(matrix: Sequence[PolynomialRow], terms: int) -> float:
+    """About how long Berkowitz's algorithm takes, if its results have so many terms."""
     entries = [entry for row in matrix for entry in row.values()]
-    return berkowitz_seconds(len(matrix), len(entries), sum(map(len, entries)), terms)
+    entry_terms = sum(map(len, entries))
+    return berkowitz_seconds(len(matrix), len(entries), entry_terms, terms, height_bits(entries))
 
 
 def _expanded(field: Field, matrix: Sequence[PolynomialRow]) -> list[fmpz_mpoly]:
@@ -76,31 +80,41 @@ class Berkowitz:
     def __init__(self, field: Field, rows: Sequence[Row]) -> None:
         self._field = field
         self._matrix, self._scales = cleared_rows(field, rows)
-        ANSWER_TERMS.check(len(rows) * determinant_terms(self._matrix))
-        self._coefficients = characteristic_coefficients(field, self._matrix)
+        self._terms = determinant_terms(self._matrix)
+        ANSWER_TERMS.check(len(rows) * self._terms)
 
     def solve(self, constants: Sequence[Scalar]) -> list[Scalar]:
         numerators, denominator = self._field.over_one_denominator(constants)
         right = [x * scale for x, scale in zip(numerators, self._scales, strict=True)]
         terms = determinant_terms([*self._matrix, dict(enumerate(right))])
         ANSWER_TERMS.check(len(right) * terms)
-        ring = self._field.ring
+        ring, size = self._field.ring, len(right)
         # Its n products with the matrix stand beside the n²/4 of the coefficients.
-        seconds = _expansion_seconds(self._matrix, terms) * 4 / len(right)
-        if seconds > _QUICK_SECONDS and interpolation_seconds(ring, self._matrix, right) < seconds:
-            vector = interpolated_numerators(ring, self._matrix, right)
+        seconds = expansion_seconds(self._matrix, terms) * 4 / size
+        if "_coefficients" not in vars(self):
+            seconds += expansion_seconds(self._matrix, self._terms)
+        by_points = math.inf
+        if seconds > _QUICK_SECONDS:
+            by_points = interpolation_seconds(ring, self._matrix, right)
+        if by_points < seconds:
+            warn_if_slow(by_points, f"a class of {size:,} states with symbols", USE_VALUES)
+            vector, determinant = interpolated_solution(ring, self._matrix, right)
         else:
-            vector = self._expanded_numerators(right)
-        denominator *= -self._coefficients[-1]
-        cancelling = tracked(vector, "Cancelling common factors", len(vector), USE_VALUES)
+            vector, determinant = self._expanded_solution(right)
+        denominator *= determinant
+        cancelling = tracked(vector, "Cancelling common factors", size, USE_VALUES)
         return [RationalFunction(x, denominator) for x in cancelling]
 
-    def _expanded_numerators(self, right: list[fmpz_mpoly]) -> list[fmpz_mpoly]:
+    @cached_property
+    def _coefficients(self) -> list[fmpz_mpoly]:
+        return characteristic_coefficients(self._field, self._matrix)
+
+    def _expanded_solution(self, right: list[fmpz_mpoly]) -> tuple[list[fmpz_mpoly], fmpz_mpoly]:
         vector, zero = right, self._field.ring.constant(0)
         for q in tracked(self._coefficients[1:-1], "Solving a symbolic class", len(right)):
             products = (_dot(row, vector, zero) for row in self._matrix)
             vector = [x + q * y for x, y in zip(products, right, strict=True)]
-        return vector
+        return vector, -self._coefficients[-1]
 
 
 def _dot(row: PolynomialRow, vector: Sequence[fmpz_mpoly], zero: fmpz_mpoly) -> fmpz_mpoly:

@@ -8,11 +8,11 @@ turns them into coefficients. The grid grows quickly, so this suits one or two s
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from flint import fmpz_mat, fmpz_mpoly, fmpz_mpoly_ctx
+from flint import fmpz, fmpz_mat, fmpz_mpoly, fmpz_mpoly_ctx
 from numpy.typing import NDArray
 
 from exactchain._progress import tracked
@@ -34,20 +34,31 @@ def interpolated_coefficients(
     return _from_values(ring, degrees, lambda point: matrix_at(point).charpoly().coeffs()[::-1])
 
 
-def interpolated_numerators(
+def interpolated_solution(
     ring: fmpz_mpoly_ctx, matrix: Sequence[PolynomialRow], right: Sequence[fmpz_mpoly]
-) -> list[fmpz_mpoly]:
-    """(M^(n-1) + q1 M^(n-2) + ... + q(n-1)) times ``right``. M may be singular at any point."""
+) -> tuple[list[fmpz_mpoly], fmpz_mpoly]:
+    """adj(M) times ``right``, and det(M). Their quotient solves M x = ``right``."""
     matrix_at = _evaluator(matrix)
 
     def values(point: Point) -> list[Any]:
-        numbers = matrix_at(point)
-        vector = column = fmpz_mat([[entry(*point)] for entry in right])
-        for q in numbers.charpoly().coeffs()[-2:0:-1]:
-            vector = numbers * vector + column * q
-        return list(vector.entries())
+        numbers, column = matrix_at(point), fmpz_mat([[entry(*point)] for entry in right])
+        determinant = numbers.det()
+        return [*_adjugate_times(numbers, determinant, column), determinant]
 
-    return _from_values(ring, _degrees([*matrix, dict(enumerate(right))], ring.nvars()), values)
+    degrees = _degrees([*matrix, dict(enumerate(right))], ring.nvars())
+    *numerators, denominator = _from_values(ring, degrees, values)
+    return numerators, denominator
+
+
+def _adjugate_times(matrix: fmpz_mat, determinant: fmpz, column: fmpz_mat) -> list[fmpz]:
+    if determinant:
+        return [
+            x.numerator * (determinant // x.denominator) for x in matrix.solve(column).entries()
+        ]
+    vector = column  # The Cayley-Hamilton theorem is slower, but holds for a singular matrix.
+    for q in matrix.charpoly().coeffs()[-2:0:-1]:
+        vector = matrix * vector + column * q
+    return list((vector if matrix.nrows() % 2 else -vector).entries())
 
 
 def _evaluator(matrix: Sequence[PolynomialRow]) -> Callable[[Point], fmpz_mat]:
@@ -81,17 +92,21 @@ def _from_values(
 def interpolation_seconds(
     ring: fmpz_mpoly_ctx, matrix: Sequence[PolynomialRow], right: Sequence[fmpz_mpoly] = ()
 ) -> float:
-    """About how long the coefficients take, or with ``right`` the numerators."""
+    """About how long the coefficients take, or with ``right`` the solution."""
     size, degrees = len(matrix), _degrees([*matrix, dict(enumerate(right))], ring.nvars())
     entries = [entry for row in matrix for entry in row.values() if entry]
     monomials = len({monomial for entry in entries for monomial in entry.monoms()})
-    height = max((abs(x).bit_length() for entry in entries for x in entry.coeffs()), default=0)
-    bits = size * height + sum(degree * degree.bit_length() for degree in degrees)
+    bits = size * height_bits(entries) + sum(degree * degree.bit_length() for degree in degrees)
     products = monomials * size**2 + (size + max(degrees)) * sum(degrees) * (1 + bits // 1_000)
     products += sum(map(len, right))
     each = _SECONDS_PER_POINT + products * _SECONDS_PER_PRODUCT
     points = math.prod(degree + 1.0 for degree in degrees)
     return points * (each + rational_polynomial_seconds(size, bits))
+
+
+def height_bits(polynomials: Iterable[fmpz_mpoly]) -> int:
+    """The length of the longest coefficient."""
+    return max((x.bit_length() for each in polynomials for x in each.coeffs()), default=0)
 
 
 def _degrees(matrix: Sequence[PolynomialRow], symbols: int) -> list[int]:
