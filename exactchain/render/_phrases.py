@@ -11,11 +11,13 @@ from exactchain.algebra.values._printing import decimal, spell
 from exactchain.algebra.values._shortfall import SHORTFALL
 from exactchain.algebra.values._values import Enclosure, Value
 from exactchain.render._blocks import Block, Facts, Inline, Notation, Paragraph, Rounded, Table
+from exactchain.render._readings import characters
 
 MOST_NAMES = 12
 MOST_ROWS = 64
 _BOUND_DIGITS = 7
 _TERMS_FACTORED = 600
+_CHARACTERS_FACTORED = 10_000
 
 
 def joined(parts: Iterable[Inline], separator: Inline) -> Inline:
@@ -38,11 +40,18 @@ def listed_classes(classes: Iterable[Sequence[str]]) -> str:
 
 def shown(value: Value | None) -> Inline:
     """A number with its decimal, or a formula as a product where that is shorter."""
-    if isinstance(value, sympy.Expr) and value.free_symbols and value.is_rational_function():
+    if isinstance(value, sympy.Expr) and _is_worth_factoring(value):
         field = Field.containing([value])
-        if sum(map(len, (each.args for each in value.atoms(sympy.Add)))) <= _TERMS_FACTORED:
-            return min(value, factored(field, field.scalar(value)), key=lambda x: len(spell(x)))
+        return min(value, factored(field, field.scalar(value)), key=lambda x: len(spell(x)))
     return None if value is None else Rounded(value)
+
+
+def _is_worth_factoring(value: sympy.Expr) -> bool:
+    """Whether it is a rational function of symbols whose factors might be short enough to show."""
+    if value.is_number or characters(value) > _CHARACTERS_FACTORED:
+        return False
+    terms = sum(len(each.args) for each in value.atoms(sympy.Add))
+    return terms <= _TERMS_FACTORED and bool(value.free_symbols and value.is_rational_function())
 
 
 def bound(end: sympy.Expr, rounding: str = "ROUND_HALF_EVEN") -> Inline:

@@ -48,7 +48,7 @@ def reading(item: Value | Rounded | int, room: int) -> Reading:
             return Reading(bounds=bounds(value, significant if rounded else None))
         value, rounded = value.lower, True
     exact = sympy.Integer(value) if isinstance(value, int) else value
-    size = _size(exact)
+    size = characters(exact)
     if size <= room and (not rounded or (exact.is_Integer and size <= _SHORT)):
         return Reading(exact)
     if not (exact.is_number and exact.is_real):
@@ -85,14 +85,14 @@ def _nearest(number: Fraction) -> int:
     return size if number >= 0 else -size
 
 
-def _size(value: sympy.Expr) -> int:
+def characters(value: sympy.Expr) -> int:
     """Roughly the characters in a value's exact form, found without writing it out."""
     if value.is_Rational:
         bits: int = value.p.bit_length() + value.q.bit_length() - 1
         return math.ceil(bits * math.log10(2))
     if value.is_Symbol:
         return len(value.name)
-    return sum(_size(part) + 1 for part in value.args) or 1
+    return sum(characters(part) + 1 for part in value.args) or 1
 
 
 def excerpt(table: Table, most_rows: int = 500) -> tuple[Table, str | None]:

@@ -2,6 +2,7 @@
 
 import decimal as decimals
 import math
+from functools import lru_cache
 
 import sympy
 from flint import fmpz
@@ -11,6 +12,10 @@ from sympy.printing.str import StrPrinter
 from exactchain.algebra.values._values import Enclosure, Value
 
 DIGITS = 6
+
+Rank = tuple[bool, int, list[tuple[str, int]]]
+Term = tuple[Rank, int, str]
+"""The place of a term in its sum, its coefficient, and its monomial as text."""
 
 
 def one_fraction(value: sympy.Expr) -> tuple[sympy.Expr, sympy.Expr]:
@@ -30,14 +35,14 @@ def one_fraction(value: sympy.Expr) -> tuple[sympy.Expr, sympy.Expr]:
 
 def ascending_terms(total: sympy.Expr) -> list[sympy.Expr]:
     """The terms of a sum, by rising degree and then alphabetically."""
+    return sorted(sympy.Add.make_args(total), key=_rank)
 
-    def rank(term: sympy.Expr) -> tuple[bool, int, list[tuple[str, int]]]:
-        powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(term)]
-        degrees = [(b.name, int(e)) for b, e in powers if b.is_Symbol and e.is_Integer]
-        others = any(not base.is_Symbol and exponent != 1 for base, exponent in powers)
-        return others, sum(e for _, e in degrees), sorted((b, -e) for b, e in degrees)
 
-    return sorted(sympy.Add.make_args(total), key=rank)
+def _rank(term: sympy.Expr) -> Rank:
+    powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(term)]
+    degrees = [(b.name, int(e)) for b, e in powers if b.is_Symbol and e.is_Integer]
+    others = any(not base.is_Symbol and exponent != 1 for base, exponent in powers)
+    return others, sum(e for _, e in degrees), sorted((b, -e) for b, e in degrees)
 
 
 def spell(value: sympy.Expr | int) -> str:
@@ -49,12 +54,60 @@ def spell(value: sympy.Expr | int) -> str:
     """
     if isinstance(value, int | sympy.Rational):
         return _spell_rational(value)
+    return _spell_quotient(value) or _spell_formula(value)
+
+
+def _spell_formula(value: sympy.Expr) -> str:
     above, below = one_fraction(value)
     printer = _Printer()
     if below == 1:
         return str(printer.doprint(above))
     top = f"({printer.doprint(above)})" if above.is_Add else printer.doprint(above)
     return f"{top}/{printer.parenthesize(below, PRECEDENCE['Mul'])}"
+
+
+def _spell_quotient(value: sympy.Expr) -> str | None:
+    """The text of ``_spell_formula``, if ``value`` is a quotient of two sums over the integers.
+
+    Long answers have that form, and sympy would take most of a command's time to rebuild and
+    print them.
+    """
+    match sympy.Mul.make_args(value):
+        case sympy.Pow(base=sympy.Add() as below, exp=-1), sympy.Add() as above:
+            top, bottom = _integer_terms(above), _integer_terms(below)
+            if top and bottom:
+                sign = -1 if bottom[0][1] < 0 else 1
+                return f"({_spell_terms(top, sign)})/({_spell_terms(bottom, sign)})"
+    return None
+
+
+def _integer_terms(total: sympy.Add) -> list[Term] | None:
+    """The terms in ascending order, if each is an integer times powers of symbols."""
+    terms = []
+    for term in total.args:
+        coefficient, rest = term.as_coeff_Mul()
+        if not coefficient.is_Integer or (monomial := _monomial(rest)) is None:
+            return None
+        rank, text = monomial
+        terms.append((rank, coefficient.p, text))
+    return sorted(terms)
+
+
+@lru_cache(maxsize=2**15)
+def _monomial(product: sympy.Expr) -> tuple[Rank, str] | None:
+    powers = (factor.as_base_exp() for factor in sympy.Mul.make_args(product))
+    if product == 1 or all(b.is_Symbol and e.is_Integer and e.p > 0 for b, e in powers):
+        return _rank(product), _Printer().doprint(product)
+    return None
+
+
+def _spell_terms(terms: list[Term], sign: int) -> str:
+    parts = []
+    for _, coefficient, monomial in terms:
+        factors = [text for text in (_spell_rational(abs(coefficient)), monomial) if text != "1"]
+        parts += [" - " if sign * coefficient < 0 else " + ", "*".join(factors) or "1"]
+    parts[0] = "-" if parts[0] == " - " else ""
+    return "".join(parts)
 
 
 def decimal(
