@@ -5,7 +5,9 @@ two answers are also checked against each other. Details go to standard error.
 """
 
 import argparse
+import os
 import pkgutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -56,13 +58,16 @@ def figure(number, unit=""):
 
 def main():
     options = read_options()
-    print("| Work | exactchain | Peer | Its cost | Ratio | Note |")
-    print("|---|---:|---|---:|---:|---|", flush=True)
+    # Storm logs to standard output, so the table keeps a copy of that and the rest is dropped.
+    table = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    print("| Work | exactchain | Peer | Its cost | Ratio | Note |", file=table)
+    print("|---|---:|---|---:|---:|---|", file=table)
     for name in options.sections or SECTIONS:
         for row in pkgutil.resolve_name(SECTIONS[name])(options):
             ours, theirs = figure(row.ours, row.unit), figure(row.theirs, row.unit)
             cells = row.work, ours, row.peer, theirs, figure(row.ratio), row.note
-            print(f"| {' | '.join(cells)} |", flush=True)
+            print(f"| {' | '.join(cells)} |", file=table)
 
 
 if __name__ == "__main__":

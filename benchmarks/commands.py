@@ -67,12 +67,13 @@ def best_run(command, folder, root=ROOT):
 
 def start_up(options):
     with tempfile.TemporaryDirectory() as folder:
-        own, _ = best_run(FIRST, folder)
         if options.release is None:
-            yield Row(f"`{FIRST}`", own, note="give --release to compare")
-        else:
-            other, _ = best_run(FIRST, folder, options.release.resolve())
-            yield Row(f"`{FIRST}`", own, "release 1.0", other)
+            yield Row(f"`{FIRST}`", best_run(FIRST, folder)[0], note="give --release to compare")
+            return
+        roots = ROOT, options.release.resolve()
+        in_turn = [[run(FIRST, folder, root)[0] for root in roots] for _ in range(10)]
+        own, other = map(min, zip(*in_turn, strict=True))
+        yield Row(f"`{FIRST}`", own, "release 1.0", other)
 
 
 def rows(_options):

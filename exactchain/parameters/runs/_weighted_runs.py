@@ -104,7 +104,7 @@ class WeightedRuns:
                     checkpoint += 1
         return trace, times, None
 
-    def _randoms(self, stream: np.random.SFC64, rows: int) -> Array:
+    def _randoms(self, stream: "np.random.SFC64", rows: int) -> Array:
         """Whole words to a row, so that the stream is the same however it is cut."""
         return stream.random_raw((rows, _in_fours(self.draws) // 4)).view(np.uint16)
 
