@@ -41,7 +41,7 @@ def read_options():
         help="where the chains are kept once they are built (default: %(default)s)",
     )
     parser.add_argument(
-        "--patience", type=float, default=60, help="the CPU seconds that a peer gets (default: 60)"
+        "--patience", type=float, default=30, help="the CPU seconds that a peer gets (default: 30)"
     )
     options = parser.parse_args()
     if unknown := [name for name in options.sections if name not in SECTIONS]:

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, Self
 
 import sympy
@@ -149,14 +149,10 @@ def analyze_chain(
     require_type(chain, Chain, "chain")
     with located("`goal=`"):
         inside = goal_states(chain, goal)
-    only = typed_keys(only)
     parts = {"goal": inside is not None, "rewards": bool(chain.rewards)}
-    lacking = [part for part, has in parts.items() if not has]
+    lacking = tuple(part for part, has in parts.items() if not has)
     offered = offered_by(FrontEnd.CHAIN)
-    for key, quantity in offered.items():
-        if inside is None and "goal" in quantity.needs and key in only:
-            raise InputError(f"{key} needs a goal; give one with `goal=`", "`only=`")
-    asked = chosen(FrontEnd.CHAIN, only, lacking=lacking)
+    asked = _asked(tuple(offered.values()), tuple(typed_keys(only)), lacking)
     questions = ChainQuestions(
         chain, inside or frozenset(), confidence=as_confidence(confidence), digits=digits
     )
@@ -169,6 +165,16 @@ def analyze_chain(
         confidence=questions.confidence,
         **ChainAnalysis._fields_from(questions, asked, offered),
     )
+
+
+@lru_cache  # Choosing takes as long as solving a small chain, and users solve many in a loop.
+def _asked(
+    offered: tuple[Quantity, ...], only: tuple[str, ...], lacking: tuple[str, ...]
+) -> tuple[Quantity, ...]:
+    for quantity in offered:
+        if "goal" in lacking and "goal" in quantity.needs and quantity.key in only:
+            raise InputError(f"{quantity.key} needs a goal; give one with `goal=`", "`only=`")
+    return tuple(chosen(FrontEnd.CHAIN, only, lacking=lacking))
 
 
 @dataclass(eq=False)

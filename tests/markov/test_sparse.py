@@ -23,6 +23,7 @@ from exactchain.markov._by_state import ValuesByState
 from exactchain.markov._chain import kernel_of
 from exactchain.markov.graph import _classes
 from exactchain.markov.graph._classes import Classes
+from exactchain.markov.hitting import _substitution
 
 
 def random_graph(generator):
@@ -107,7 +108,9 @@ def test_classes_and_searches_agree_with_networkx():
 
 @pytest.mark.usefixtures("either_graph")
 @pytest.mark.parametrize("seed", range(9))
-def test_one_pass_agrees_with_one_dense_solve(seed):
+def test_one_pass_agrees_with_one_dense_solve(seed, monkeypatch):
+    if seed % 2:
+        monkeypatch.setattr(_substitution, "_WIDE_ROW", 0)
     chain = protocol(seed, copies=20)
     success, cost = by_one_dense_solve(chain)
     found = analyze_chain(chain, "goal", only=["success", "expected_rewards"])

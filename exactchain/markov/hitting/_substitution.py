@@ -4,16 +4,18 @@ A class of one state takes a sum of products. A larger one is a `System`.
 """
 
 from collections.abc import Iterable, Set
+from itertools import groupby
 
 from exactchain._progress import tracked
 from exactchain.algebra.solve._linear import System, warn_if_slow_to_solve
-from exactchain.algebra.values._field import Meter, Row, Scalar
+from exactchain.algebra.values._field import Field, Meter, Row, Scalar
 from exactchain.algebra.values._precision import Precision
 from exactchain.markov._kernel import Kernel
 
 _CLASSES_IN_A_BATCH = 256
 """Progress and the size of the answers are looked at once for so many classes."""
 _SHARED_STATES = 256
+_WIDE_ROW = 20
 
 
 class Substitution:
@@ -72,8 +74,12 @@ class Substitution:
 
     def _enter_class(self, states: list[int], constants: Row, values: list[Scalar]) -> list[Scalar]:
         """Solve a class from the ``values`` so far, enter its own there, and return them."""
-        field, rows = self._kernel.field, self._rows
-        right = [field.step(rows[i], values, constants.get(i, field.zero)) for i in states]
+        field, rows = self._kernel.field, [self._rows[i] for i in states]
+        given = [constants.get(i, field.zero) for i in states]
+        if field.symbols or sum(map(len, rows)) < _WIDE_ROW * len(rows):
+            right = [field.step(row, values, b) for row, b in zip(rows, given, strict=True)]
+        else:
+            right = _wide_steps(field, rows, values, given)
         solution = self._solve_class(states, right)
         for i, value in zip(states, solution, strict=True):
             values[i] = value
@@ -96,3 +102,22 @@ class Substitution:
                 arcs = tuple([(k, j, id(x)) for k, row in enumerate(inner) for j, x in row.items()])
                 systems[key] = systems.setdefault((len(states), arcs), systems[key])
         return systems[key]
+
+
+def _wide_steps(
+    field: Field, rows: list[Row], values: list[Scalar], constants: list[Scalar]
+) -> list[Scalar]:
+    """``field.step`` for each row, without a long greatest common divisor for each term.
+
+    Answers mostly share their denominators, so the longest turns the others into short ones. A
+    run of equal probabilities takes one multiplication.
+    """
+    reached = set().union(*rows)
+    scale = max(values[j].denominator for j in reached)
+    scaled = {j: values[j] * scale for j in reached}
+
+    def step(row: Row) -> Scalar:
+        runs = groupby(row, row.__getitem__)
+        return field.sum(entry * field.sum(map(scaled.__getitem__, run)) for entry, run in runs)
+
+    return [constant + step(row) / scale for row, constant in zip(rows, constants, strict=True)]
