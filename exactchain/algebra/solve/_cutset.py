@@ -5,7 +5,7 @@ cutset. This suits a protocol that runs in rounds, and costs far less than state
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -83,7 +83,7 @@ def _search(rows: Sequence[Row]) -> tuple[list[int], list[int]]:
     closing: set[int] = set()
     left: dict[int, None] = {}
     entered = [False] * len(rows)
-    path = [(-1, chain(roots, range(len(rows))))]
+    path: list[tuple[int, Iterator[int]]] = [(-1, chain(roots, range(len(rows))))]
     while path:
         state, ahead = path[-1]
         for j in ahead:

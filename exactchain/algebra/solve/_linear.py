@@ -124,7 +124,7 @@ class System:
     @cached_property
     def _cutset(self) -> "tuple[Cutset, System] | None":
         cut = cutset(self._field, self._rows)
-        return cut and (cut, System(self._field, cut.reduced))
+        return (cut, System(self._field, cut.reduced)) if cut else None
 
     @cached_property
     def _elimination(self) -> Elimination | None:
