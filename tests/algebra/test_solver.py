@@ -51,7 +51,7 @@ def test_each_rational_method_agrees_with_the_dense_solver(seed, size, largest):
     rows, constants = block(seed, size, largest)
     expected = solve_densely(rows, constants)
     assert Elimination(Field(), rows, elimination_order(rows, 10**9)).solve(constants) == expected
-    assert Lifting(rows).solve(constants) == expected
+    assert list(Lifting(rows).solve(constants)) == expected
     near = Lifting(rows).solve(constants, bits=80)
     assert all(abs(x - y) * 2**80 <= y for x, y in zip(near, expected, strict=True))
 

@@ -8,7 +8,7 @@ Either way a last check in exact arithmetic stands between the floats and the re
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from operator import mul
 from typing import Any
 
@@ -18,19 +18,19 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from exactchain._progress import tracked
+from exactchain.algebra.solve._denominators import MARGIN, Lattice, denominator_near
 from exactchain.algebra.solve._floats import FloatSolver, float_solvers
 from exactchain.algebra.values._field import ANSWER_DIGITS, Field, Row, cleared_rows
+from exactchain.algebra.values._long_fractions import LongFractions
 
 _NARROW_BITS = 54
 """Rows that sum to less keep every remainder within 64 bits."""
 _WIDEST_DIGIT = 48
 _NARROWEST_DIGIT = 4
-_LONG_BITS = 6_000
-"""Below this, Python's integers are quicker than FLINT's."""
 _SLACK = 6
 """Bits of the last digit that may be wrong."""
-_MARGIN = 32
-"""Bits by which a fraction must fit better than chance before it is put to the exact check."""
+_LONG_BITS = 4_000
+"""From here on, a lattice and a shared reduction to lowest terms save more than they cost."""
 _ATTEMPT_STATES = 200
 """With so many states, an attempt to finish costs as much as all the digits before it."""
 
@@ -49,7 +49,7 @@ class Lifting:
         """The denominator of the answers so far, which the next answers are likely to share."""
         self._dividers: dict[bool, _Divider] = {}
 
-    def solve(self, constants: Sequence[fmpq], bits: int | None = None) -> list[fmpq] | None:
+    def solve(self, constants: Sequence[fmpq], bits: int | None = None) -> Sequence[fmpq] | None:
         """The exact solution, or one within a relative 2^-bits. None where floats cannot cope."""
         numerators, denominator = Field().over_one_denominator(constants)
         right = [int(x * scale) for x, scale in zip(numerators, self._scales, strict=True)]
@@ -57,16 +57,16 @@ class Lifting:
         if bits is None:
             ANSWER_DIGITS.check(int(len(right) * length * math.log10(2)))
         for divider in self._each_divider(bits is not None):
-            enough = length + self._determinant_bits + (bits or 0) + 8 * _MARGIN
+            enough = length + self._determinant_bits + (bits or 0) + 8 * MARGIN
+            lattice = Lattice(min(len(right), 3 + len(right) // 1_000, 8))
             for approximations, places in divider.expansions(right, enough, bits is None):
                 if bits is None:
-                    found = self._reconstructed(right, approximations, places)
+                    found = self._reconstructed(right, approximations, places, lattice)
                 else:
                     found = self._certified(right, approximations, places, divider.growth, bits)
                 if found:
                     self._dividers[bits is not None] = divider
-                    below = found[1] * denominator
-                    return [fmpq(x, below) for x in tracked(found[0], "Reducing", len(right))]
+                    return _fractions(found[0], found[1] * denominator)
         return None
 
     def _each_divider(self, solves_are_few: bool) -> Iterator["_Divider"]:
@@ -99,17 +99,22 @@ class Lifting:
             yield sum(map(mul, entries, map(vector.__getitem__, columns)))
 
     def _reconstructed(
-        self, right: Sequence[int], approximations: Iterator[fmpz], places: int
+        self, right: Sequence[int], approximations: Iterator[fmpz], places: int, lattice: Lattice
     ) -> tuple[list[fmpz], fmpz] | None:
         """The exact solution as numerators and one denominator, if the digits suffice."""
         denominator = self._denominator
+        if denominator.bit_length() < _LONG_BITS < places:
+            sample = list(islice(approximations, lattice.count))
+            if not (guess := lattice.denominator_near(sample, places)):
+                return None
+            denominator, approximations = guess, chain(sample, approximations)
         fractions = []
         for x in approximations:
             error_bits = denominator.bit_length() + _SLACK + 1
             # Most unknowns add little to the denominator, and half of their digits show that.
-            for used in sorted({min(error_bits + 4 * _MARGIN, places), places}):
+            for used in sorted({min(error_bits + 4 * MARGIN, places), places}):
                 scaled = (x >> (places - used)) * denominator
-                if factor := _denominator(scaled, used, error_bits):
+                if factor := denominator_near(scaled, used, error_bits):
                     break
             else:
                 return None
@@ -182,7 +187,7 @@ class _Divider:
         remainder = np.zeros_like(self._diagonal)
         brought_down = chain(leading, repeat(remainder))
         quotient: list[NDArray[np.int64]] = []
-        attempt = len(leading) + 2 * _MARGIN // width + 1
+        attempt = len(leading) + 2 * MARGIN // width + 1
         for step in tracked(range(1, steps + 1), "Finding digits", steps if is_exact else None):
             digit = next(brought_down).astype(remainder.dtype, copy=False)
             with np.errstate(all="ignore"):
@@ -202,6 +207,12 @@ class _Divider:
             return np.asarray(self._matrix @ vector)
         products = zip(self._system._product(vector.tolist()), self._shifts, strict=True)
         return np.array([x << shift for x, shift in products], object)
+
+
+def _fractions(numerators: list[fmpz], denominator: fmpz) -> Sequence[fmpq]:
+    if denominator.bit_length() < _LONG_BITS:
+        return [fmpq(x, denominator) for x in numerators]
+    return LongFractions(dict(enumerate(numerators)), denominator, [None] * len(numerators))
 
 
 def _digits(numbers: Sequence[int], width: int) -> NDArray[np.int64]:
@@ -236,18 +247,3 @@ def _assembled(quotient: Sequence[NDArray[np.int64]], width: int) -> Iterator[fm
                 int.from_bytes(x.tobytes(), "little") << k * width for k, x in enumerate(column)
             )
             yield sum(parts) - lifted
-
-
-def _denominator(number: fmpz, places: int, error_bits: int) -> fmpz | None:
-    """The denominator of the simple fraction near ``number / 2^places``, by Euclid's algorithm."""
-    longest = (places - error_bits - _MARGIN) // 2
-    integer: Any = int if places < _LONG_BITS else fmpz
-    previous, rest = integer(1) << places, integer(number) & ((integer(1) << places) - 1)
-    earlier, denominator = integer(0), integer(1)
-    while (length := denominator.bit_length()) <= longest:
-        if rest.bit_length() <= length + error_bits:
-            return fmpz(denominator)
-        term, remainder = divmod(previous, rest)
-        previous, rest = rest, remainder
-        earlier, denominator = denominator, earlier + term * denominator
-    return None

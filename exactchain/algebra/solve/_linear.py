@@ -62,7 +62,7 @@ class System:
         """Only the matrix is pickled. Its factors are worked out again if they are needed."""
         return System, (self._field, self._rows)
 
-    def solve(self, constants: Sequence[Scalar], precision: Precision = EXACT) -> list[Scalar]:
+    def solve(self, constants: Sequence[Scalar], precision: Precision = EXACT) -> Sequence[Scalar]:
         """The solution for b = ``constants``. Unless exact, it must be positive throughout."""
         is_exact_and_numeric = precision.bits is None and not self._field.symbols
         if is_exact_and_numeric and len(self._rows) > _TINY:
@@ -75,11 +75,11 @@ class System:
             return solution
         if self._field.symbols:
             return self._solve_symbolic(constants)
-        if len(self._rows) <= _SMALL:
-            solution = self._solve_small(constants)
-        else:
-            solution = self._solve_large(constants, precision)
-        return list(map(precision.shortened, solution))
+        is_small = len(self._rows) <= _SMALL
+        found = (
+            self._solve_small(constants) if is_small else self._solve_large(constants, precision)
+        )
+        return found if precision.bits is None else list(map(precision.shortened, found))
 
     def _solve_lumped(self, constants: Sequence[Scalar], precision: Precision) -> list[Scalar]:
         """The solution through a smaller system, or nothing where there is none."""
@@ -113,7 +113,7 @@ class System:
             return solve_densely(self._rows, constants)
         return list((self._inverse * fmpq_mat(len(constants), 1, list(constants))).entries())
 
-    def _solve_large(self, constants: Sequence[Scalar], precision: Precision) -> list[Scalar]:
+    def _solve_large(self, constants: Sequence[Scalar], precision: Precision) -> Sequence[Scalar]:
         if solution := self._lifting.solve(constants, precision.bits and precision.bits + 2):
             return solution
         if self._elimination:
@@ -147,7 +147,7 @@ class System:
 
 
 def solve(field: Field, rows: Sequence[Row], constants: Sequence[Scalar]) -> list[Scalar]:
-    return System(field, rows).solve(constants)
+    return list(System(field, rows).solve(constants))
 
 
 def solve_densely(rows: Sequence[Row], constants: Sequence[Scalar]) -> list[Scalar]:

@@ -4,13 +4,14 @@ Every question here is a system x = b + T x on some transient states, with x = 0
 """
 
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from functools import cached_property
 
 import sympy
 
 from exactchain._progress import tracked
 from exactchain.algebra.values._field import Meter, Row, Scalar
+from exactchain.algebra.values._long_fractions import LongFractions
 from exactchain.algebra.values._precision import EXACT, Precision
 from exactchain.algebra.values._values import Value
 from exactchain.markov._chain import MATRIX_STATES
@@ -22,7 +23,7 @@ def expected_total(
     kernel: Kernel, within: Set[int], reward: Row, precision: Precision = EXACT
 ) -> list[Scalar]:
     """From each state, the expected sum of ``reward`` over the steps taken inside ``within``."""
-    return Substitution(kernel, within, precision).solve(reward)
+    return list(Substitution(kernel, within, precision).solve(reward))
 
 
 def expected_visits(
@@ -101,17 +102,17 @@ class Hitting:
         self.certain = kernel.classes.never_leaving(self.possible)
 
     @cached_property
-    def probability(self) -> list[Scalar]:
+    def probability(self) -> Sequence[Scalar]:
         system = Substitution(self.kernel, self.possible - self.certain, self.precision)
         return system.solve({}, ones=self.certain)
 
     @cached_property
-    def first_moment(self) -> list[Scalar]:
+    def first_moment(self) -> Sequence[Scalar]:
         reward = dict(enumerate(self.probability))
-        return expected_total(self.kernel, self.possible - self.goal, reward, self.precision)
+        return self._solve(self.possible - self.goal, reward)
 
     @cached_property
-    def second_moment(self) -> list[Scalar]:
+    def second_moment(self) -> Sequence[Scalar]:
         waiting = self.possible - self.goal
         reward = {i: 2 * self.first_moment[i] - self.probability[i] for i in waiting}
         return expected_total(self.kernel, waiting, reward, self.precision)
@@ -121,6 +122,8 @@ class Hitting:
         if self.certain.issuperset(start):
             return sympy.S.One
         arriving = {i: share for i, share in start.items() if i in self.possible}
+        if isinstance(self.probability, LongFractions):
+            return self.probability.mean(arriving)
         return self.precision.probability(
             field, field.dot(arriving, self.probability), certain=False
         )
@@ -128,10 +131,12 @@ class Hitting:
     def time(self, start: Row) -> Value:
         return self.total(self.certain_moment, start)
 
-    def total(self, totals: list[Scalar], start: Row) -> Value:
+    def total(self, totals: Sequence[Scalar], start: Row) -> Value:
         """The mean of ``totals`` that were gathered on the way; infinite if it can be missed."""
         if not self.certain.issuperset(start):
             return sympy.oo
+        if isinstance(totals, LongFractions):
+            return totals.mean(start)
         return self.precision.value(self.kernel.field, self.kernel.field.dot(start, totals))
 
     def time_given_arrival(self, start: Row) -> Value | None:
@@ -154,18 +159,22 @@ class Hitting:
                 return self.precision.value(self.kernel.field, variance, radius)
             solved = solved._sharper
 
-    def _given(self, moment: list[Scalar], start: Row) -> Scalar:
+    def _solve(self, within: Set[int], reward: Row) -> Sequence[Scalar]:
+        """``expected_total``, with long answers left as they come until they are read."""
+        return Substitution(self.kernel, within, self.precision).solve(reward)
+
+    def _given(self, moment: Sequence[Scalar], start: Row) -> Scalar:
         field = self.kernel.field
         mean = field.dot(start, moment)
         return mean if self.certain.issuperset(start) else mean / field.dot(start, self.probability)
 
     @cached_property
-    def certain_moment(self) -> list[Scalar]:
+    def certain_moment(self) -> Sequence[Scalar]:
         """The first moment where arrival is certain, which needs no other state."""
         if self.certain == self.possible:
             return self.first_moment
         reward = dict.fromkeys(self.certain, self.kernel.field.one)
-        return expected_total(self.kernel, self.certain - self.goal, reward, self.precision)
+        return self._solve(self.certain - self.goal, reward)
 
     @cached_property
     def _fixed_times(self) -> dict[int, int]:

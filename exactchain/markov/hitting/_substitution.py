@@ -3,12 +3,13 @@
 A class of one state takes a sum of products. A larger one is a `System`.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from itertools import groupby
 
 from exactchain._progress import tracked
 from exactchain.algebra.solve._linear import System, warn_if_slow_to_solve
 from exactchain.algebra.values._field import Field, Meter, Row, Scalar
+from exactchain.algebra.values._long_fractions import LongFractions
 from exactchain.algebra.values._precision import Precision
 from exactchain.markov._kernel import Kernel
 
@@ -30,7 +31,7 @@ class Substitution:
         self._backwards = backwards
         self._rows = kernel.columns if backwards else kernel.rows
 
-    def solve(self, constants: Row, ones: Iterable[int] = ()) -> list[Scalar]:
+    def solve(self, constants: Row, ones: Iterable[int] = ()) -> Sequence[Scalar]:
         """x for b = ``constants``. Outside the system it is 1 on ``ones``, and otherwise 0."""
         field, rows, within = self._kernel.field, self._rows, self._within
         zero, one, step = field.zero, field.one, field.step
@@ -50,7 +51,12 @@ class Substitution:
             single = []
             for i in order[first : first + size]:
                 if i in larger:
-                    meter.add(self._enter_class(larger[i], constants, values))
+                    solution = self._class_from(larger[i], constants, values)
+                    if i == order[-1] and isinstance(solution, LongFractions):
+                        return solution.placed(larger[i], values)
+                    for j, value in zip(larger[i], solution, strict=True):
+                        values[j] = value
+                    meter.add(solution)
                     continue
                 row = rows[i]
                 total = step(row, values, constants.get(i, zero))
@@ -72,20 +78,19 @@ class Substitution:
         solution = self._solve_class(states, [constants.get(i, zero) for i in states])
         return dict(zip(states, solution, strict=True))
 
-    def _enter_class(self, states: list[int], constants: Row, values: list[Scalar]) -> list[Scalar]:
-        """Solve a class from the ``values`` so far, enter its own there, and return them."""
+    def _class_from(
+        self, states: list[int], constants: Row, values: list[Scalar]
+    ) -> Sequence[Scalar]:
+        """x on one class, from the ``values`` so far."""
         field, rows = self._kernel.field, [self._rows[i] for i in states]
         given = [constants.get(i, field.zero) for i in states]
         if field.symbols or sum(map(len, rows)) < _WIDE_ROW * len(rows):
             right = [field.step(row, values, b) for row, b in zip(rows, given, strict=True)]
         else:
             right = _wide_steps(field, rows, values, given)
-        solution = self._solve_class(states, right)
-        for i, value in zip(states, solution, strict=True):
-            values[i] = value
-        return solution
+        return self._solve_class(states, right)
 
-    def _solve_class(self, states: list[int], right: list[Scalar]) -> list[Scalar]:
+    def _solve_class(self, states: list[int], right: list[Scalar]) -> Sequence[Scalar]:
         if not any(right):
             return right
         return self._system(states).solve(right, self._precision)
