@@ -14,6 +14,7 @@ from exactchain import (
     InputWarning,
     export,
     learn,
+    learning_steps,
     load_language,
     load_sample,
     read_grammar,
@@ -87,6 +88,16 @@ def test_a_collapse_names_the_sentences_of_its_largest_merger():
         assert "the v3 n2" not in learn(sample).hypothesis
     with pytest.warns(InputWarning, match="from 'so n4 then' and 'so v7 then'.*k=1,l=1"):
         assert "the v3 n2" in learn([*sample, "so n4 then", "so v7 then"]).hypothesis
+
+
+def test_a_trace_warns_of_a_collapse_once_and_at_its_end():
+    sample = ["a0 a1", *(f"a{number}" for number in range(25))]
+    steps = learning_steps(sample)
+    with warnings.catch_warnings(action="error"):
+        assert "a3 a2 a1" in [next(steps) for _ in sample[1:]][-1].hypothesis
+    with pytest.warns(InputWarning, match="collapsed") as caught:
+        assert len(learn(sample, trace=True).trace) == len(sample)
+    assert len(caught) == 1
 
 
 def test_real_sentences_collapse_unless_more_context_is_asked_for(shared_data):

@@ -5,10 +5,12 @@ class, with the rules [uv] → [u] [v] and [a] → a. That is a rule for every w
 substring, so only the cuts that add something to the language are made.
 """
 
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from exactchain._errors import InputWarning
 from exactchain.inference._grammar_learner import Given, SampleLearner, Step
 from exactchain.inference._reduction import reduced
 from exactchain.inference._rule_sets import START, Body, RuleSet, as_grammar, without_lone_start
@@ -29,6 +31,7 @@ class Substitutable(SampleLearner):
     -----
     InputWarning
         If the classes collapse, so that many words can stand in any order. Real text does that.
+        A trace warns once, of the whole sample.
 
     References
     ----------
@@ -51,6 +54,14 @@ class Substitutable(SampleLearner):
         index = Substrings(given.sample, self.k, self.l)
         warn_of_collapse(index)
         return Step(as_grammar(without_lone_start(reduced(class_rules(index)))))
+
+    def steps(self, given: Given) -> Iterator[Step]:
+        steps = super().steps(given)
+        for _ in given.sample[1:]:  # Only the last step warns of a collapse.
+            with warnings.catch_warnings(action="ignore", category=InputWarning):
+                step = next(steps)
+            yield step
+        yield from steps
 
 
 def class_rules(index: Substrings) -> RuleSet:
