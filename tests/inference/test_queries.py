@@ -1,6 +1,6 @@
 """Teachers, and the learners that ask."""
 
-from itertools import product
+from itertools import permutations, product
 
 import pytest
 from hypothesis import given
@@ -16,6 +16,7 @@ from exactchain import (
     learning_steps,
     load_automaton,
     load_language,
+    read_grammar,
     read_pmcfg,
 )
 
@@ -86,7 +87,7 @@ def test_the_congruential_learner(name):
     found = learn(
         learner="congruential", teacher=Teacher(target := load_language(name), max_length=8)
     )
-    assert difference(found.hypothesis, target, max_length=16).sentence is None
+    assert difference(found.hypothesis, target, max_length=20).sentence is None
 
 
 def test_the_sample_run_of_clarks_section_7():
@@ -144,6 +145,36 @@ def test_the_pmcfgs_follow_their_definitions_and_are_learned(name):
     found = learn(learner="pmcfg", teacher=Teacher(target, max_length=shown))
     assert difference(found.hypothesis, target, max_length=2 * shown).sentence is None
     assert read_pmcfg(export(found.hypothesis, "pmcfg")) == found.hypothesis
+
+
+def test_agreement_with_relative_clauses_is_learned_with_the_defaults():
+    target = read_grammar("""
+        S -> NPs VPs | NPp VPp
+        NPs -> 'the' 'dog' | 'the' 'dog' 'that' VPs
+        NPp -> 'the' 'dogs' | 'the' 'dogs' 'that' VPp
+        VPs -> 'barks' | 'sees' NPs | 'sees' NPp
+        VPp -> 'bark' | 'see' NPs | 'see' NPp
+    """)
+    found = learn(learner="pmcfg", teacher=Teacher(target, max_length=9))
+    assert difference(found.hypothesis, target, max_length=20).sentence is None
+
+
+def strings_of_ab(longest):
+    return [words for length in range(longest + 1) for words in product("ab", repeat=length)]
+
+
+def test_one_context_picks_out_each_nonterminal_of_unequal_runs():
+    """The facts on which the proof in docs/pmcfg.md rests."""
+    unequal = {("a",) * m + ("b",) * n for m, n in permutations(range(1, 13), 2)}
+    linear = read_grammar("""
+        S -> A 'a' 'a' 'b' | 'a' B 'b' | 'a' S 'b'
+        A -> | 'a' A
+        B -> 'b' | 'b' B
+    """)
+    assert set(linear.sentences(12)) == {words for words in unequal if len(words) <= 12}
+    strings = strings_of_ab(8)
+    assert [w for w in strings if (*w, *"aab") in unequal] == [("a",) * n for n in range(9)]
+    assert [w for w in strings if (*"ab", *w) in unequal] == [("b",) * n for n in range(1, 9)]
 
 
 def test_a_sample_must_agree_with_its_teacher():

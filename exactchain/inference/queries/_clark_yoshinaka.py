@@ -156,8 +156,7 @@ class _Search(Inquiry):
                 raise InputError(f"the teacher rejects {quoted(spelled(sentence))} of the sample")
         yield "start", None
         full = self._settings
-        smaller = [replace(full, dimension=1, copies=1), replace(full, dimension=1)]
-        for settings in dict.fromkeys([*smaller, full]):
+        for settings in dict.fromkeys([replace(full, dimension=1), full]):
             self._begin(settings)
             if (yield from self._read(is_trial=settings != full)):
                 self.mistake = self._teacher.counterexample(self.hypothesis)

@@ -7,7 +7,7 @@ categories of its body, the teacher accepts the result in every context of its h
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import combinations_with_replacement, count, filterfalse, groupby, product
 
 from exactchain._progress import tracked
@@ -18,8 +18,9 @@ from exactchain.inference.queries._context_sets import (
     dimension_of,
     length_of,
 )
-from exactchain.languages.pmcfg._patterns import COMMA, filled, substitution, variables_in
-from exactchain.languages.pmcfg._pmcfg_forest import CodedClause, Forest, arguments, expansions
+from exactchain.languages.pmcfg._patterns import COMMA, substitution, variables_in
+from exactchain.languages.pmcfg._pmcfg_forest import CodedClause, arguments, expansions
+from exactchain.languages.pmcfg._recogniser import Recogniser
 
 Member = tuple[Category, str]
 """A category, and a tuple that belongs to it."""
@@ -60,8 +61,8 @@ def cost_of(clauses: Iterable[Conjecture]) -> int:
 
 def deriver(clauses: Iterable[Conjecture]) -> Callable[[Category, str], bool]:
     """Whether ``clauses`` derive a tuple from a category."""
-    forest = Forest(expansions([clause.coded for clause in clauses], {}))
-    return lambda category, strings: forest.derives((_label(category), strings))
+    recogniser = Recogniser(expansions([clause.coded for clause in clauses], {}))
+    return lambda category, strings: recogniser.derives((_label(category), strings))
 
 
 class ClauseSearch:
@@ -70,6 +71,7 @@ class ClauseSearch:
         self._refuted: dict[_Sides, set[str]] = defaultdict(set)
         self._patterns = lru_cache(maxsize=200_000)(_patterns)
         self._uses = lru_cache(maxsize=200_000)(self._find_uses)
+        self._fits = cache(lambda category: cache(partial(data.fits, category)))
         self.retest(0)
 
     def retest(self, trials: int) -> None:
@@ -86,20 +88,13 @@ class ClauseSearch:
     ) -> Iterator[Conjecture]:
         """The valid clauses from ``body`` to ``head`` whose patterns are among ``candidates``."""
         refuted, passed = self._refuted[head, body], self._passed[head, body]
-        choices = self._choices(body)
+        choices, fits = self._choices(body), self._fits(head)
         for patterns in filterfalse(refuted.__contains__, candidates):
-            if patterns in passed or self._passes(head, patterns, choices):
+            if patterns in passed or all(map(fits, map(patterns.translate, choices))):
                 passed.add(patterns)
                 yield Conjecture(head, patterns, body)
             else:
                 refuted.add(patterns)
-
-    def _passes(self, head: Category, patterns: str, choices: list[tuple[str, ...]]) -> bool:
-        for context in head:
-            sentences = map(filled(context, [patterns]).translate, choices)
-            if not all(map(self._data.accepts, sentences)):
-                return False
-        return True
 
     def _find_choices(self, body: tuple[Category, ...]) -> list[tuple[str, ...]]:
         each = round(self._trials ** (1 / max(len(body), 1)))

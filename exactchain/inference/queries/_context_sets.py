@@ -6,6 +6,7 @@ dimension, and stands for the tuples that make a sentence in every one of them.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import combinations, combinations_with_replacement, count, permutations, product
 
 from exactchain.inference.queries._teacher import Teacher
@@ -32,22 +33,20 @@ class Data:
     """The sentences that the learner holds, and its teacher for all other strings."""
 
     def __init__(self, teacher: Teacher, code: Code) -> None:
-        self._teacher, self._code = teacher, code
         self.sentences: list[str] = []
-        self._answers: dict[str, bool] = {}
+        self._held: set[str] = set()
+        # This is called millions of times, and a cached answer costs no call in Python.
+        self.accepts = cache(
+            lambda text: text in self._held or teacher.accepts(code.sentence(text))
+        )
         self._seen: dict[Category, tuple[int, list[str]]] = {}
 
     def add(self, sentences: Iterable[str]) -> bool:
         """Hold ``sentences`` too, and say whether any is new."""
-        new = shortest_first(set(sentences).difference(self.sentences))
+        new = shortest_first(set(sentences) - self._held)
+        self._held.update(new)
         self.sentences += new
-        self._answers.update(dict.fromkeys(new, True))
         return bool(new)
-
-    def accepts(self, text: str) -> bool:
-        if text not in self._answers:
-            self._answers[text] = self._teacher.accepts(self._code.sentence(text))
-        return self._answers[text]
 
     def fits(self, category: Category, strings: str) -> bool:
         return all(self.accepts(filled(context, [strings])) for context in category)
