@@ -45,11 +45,19 @@ def by_storm(bits, symbolic, solver):
     return seconds, storm.as_sympy(values)
 
 
+def best_solver(patience):
+    """Storm's fastest solver on 128 states. One that falls well behind is stopped."""
+    times = {}
+    for solver in storm.SOLVERS:
+        allowed = min([patience, *(2 * seconds + 2 for seconds in times.values())])
+        if solver != "ACYCLIC" and (run := apart(by_storm, 7, False, solver, seconds=allowed)):
+            times[solver] = round(run[0], 2)
+    remark(f"128 states: {times}")
+    return min(times, key=times.get)
+
+
 def against_storm(options):
-    solvers = [solver for solver in storm.SOLVERS if solver != "ACYCLIC"]
-    trials = {each: apart(by_storm, 7, False, each, seconds=options.patience) for each in solvers}
-    remark(f"128 states: { {solver: run and round(run[0], 2) for solver, run in trials.items()} }")
-    best = min(filter(trials.get, trials), key=lambda solver: trials[solver][0])
+    best = best_solver(options.patience)
     (own, steps), (other, expected) = ours(cube(8)), by_storm(8, False, best)
     assert steps == expected
     yield Row("Cube, 256 states", own, f"Storm, {best.lower()}", other)
@@ -66,7 +74,7 @@ def against_storm(options):
         yield Row(work, own, "Storm", run[0])
 
 
-def against_flint(_options, sizes=(11, 12)):
+def against_flint(_options, sizes=(12,)):
     for bits in sizes:
         own, peak, steps = apart(alone, bits)
         rows = kernel_of(cube(bits)).rows

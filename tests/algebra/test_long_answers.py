@@ -87,12 +87,11 @@ def test_a_chain_with_long_answers_is_analysed_as_any_other(has_trap, monkeypatc
         rows[0]["trap"] = 2**70
 
     def answers():
-        keys = ["success", "expected_steps", "expected_steps_given_success"]
-        found = pickle.loads(
-            pickle.dumps(analyze_chain(Chain(rows, rescale=True), "goal", only=keys))
-        )
-        return [getattr(found, key) for key in keys]
+        chain = Chain(rows, rescale=True)
+        for key in "success", "expected_steps", "expected_steps_given_success":
+            found = analyze_chain(chain, "goal", only=key)
+            yield getattr(pickle.loads(pickle.dumps(found)), key)
 
-    quick = answers()
+    quick = list(answers())
     monkeypatch.setattr(_lifting, "_LONG_BITS", 10**9)
-    assert quick == answers()
+    assert quick == list(answers())
