@@ -33,6 +33,8 @@ _LONG_BITS = 4_000
 """From here on, a lattice and a shared reduction to lowest terms save more than they cost."""
 _ATTEMPT_STATES = 200
 """With so many states, an attempt to finish costs as much as all the digits before it."""
+_LEAST_GAP = 0.1
+"""The share by which the digits grow, at least, between two attempts."""
 
 
 class Lifting:
@@ -198,8 +200,11 @@ class _Divider:
             quotient.append(guess.astype(np.int64))
             remainder = (remainder << width) + digit - self._times(quotient[-1])
             if step in (attempt, steps):
-                attempt += math.ceil(attempt * min(max(_ATTEMPT_STATES / len(right), 0.1), 1))
-                yield _assembled(quotient, width), (step - len(leading)) * width
+                places = (step - len(leading)) * width
+                # A lattice goes on from where it stopped, so long attempts can be frequent.
+                gap = 0 if places > _LONG_BITS else min(_ATTEMPT_STATES / len(right), 1)
+                attempt += math.ceil(attempt * max(gap, _LEAST_GAP))
+                yield _assembled(quotient, width), places
 
     def _times(self, vector: NDArray[np.int64]) -> NDArray[Any]:
         if self._matrix is not None:
