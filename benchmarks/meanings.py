@@ -1,165 +1,43 @@
-"""The learner of meanings: python -m benchmarks.meanings [FRAGMENT...]
+"""The learner of meanings: python -m benchmarks.meanings [--seeds N...] [FRAGMENT...]
 
-Each fragment is learned from random pairs, and tested on unseen sentences that are longer than
-every example and up to twice as long. Times are CPU seconds.
+Each fragment is learned from the pairs of each sampler, and tested on sentences that are longer
+than every example and up to twice as long. A test sentence is *fair* if the examples show every
+rule and word that it uses. Times are CPU seconds.
 """
 
-import random
-import sys
+import argparse
 from functools import cache, partial
+from itertools import islice
+from random import Random
+from typing import NamedTuple
 
+from benchmarks._meaning_fragments import FRAGMENTS
 from benchmarks._measuring import timed
 from exactchain import TimeLimitError, learn
 from exactchain.formats.grammars._meaning_text import read_meaning_grammar
 
-PAIRS = 1_000
+PAIRS = 300
+TESTS = 200
+DRAWS = 20_000
 PATIENCE = 60
 
 
-def words(head, entries):
-    """Rules for entries such as ``dog`` and ``sees:see``."""
-    pairs = ((entry.split(":")[0], entry.split(":")[-1]) for entry in entries.split())
-    return "".join(f"{head} -> '{word}' => {meaning}\n" for word, meaning in pairs)
+class Drawn(NamedTuple):
+    sentence: tuple
+    meaning: str
+    rules: frozenset
 
 
-def predicates(x, y):
-    return f"""
-    N{x} -> Noun => $1({x})
-    N{x} -> Noun 'that' VP{x} => $1({x}) ∧ $2
-    VP{x} -> Vi => $1({x})
-    VP{x} -> Vt Name => $1({x}, $2)
-    VP{x} -> Vt 'every' N{y} => ∀{y}($2 → $1({x}, {y}))
-    VP{x} -> Vt 'a' N{y} => ∃{y}($2 ∧ $1({x}, {y}))
-    """
+def built(rule, children):
+    """The phrase that a rule makes of a phrase for each of its nonterminals."""
+    below = iter(children)
+    parts = ((symbol,) if isinstance(symbol, str) else next(below).sentence for symbol in rule.body)
+    meaning = "".join(children[at].meaning if isinstance(at, int) else at for at in rule.meaning)
+    return Drawn(sum(parts, ()), meaning, frozenset([rule]).union(*(c.rules for c in children)))
 
 
-def bracketed_predicates(x, y):
-    return f"""
-    N{x} -> Noun => $1({x})
-    N{x} -> Noun 'that' VP{x} => ($1({x}) & $2)
-    VP{x} -> Vi => $1({x})
-    VP{x} -> Vt Name => $1({x},$2)
-    VP{x} -> Vt 'every' N{y} => all {y}.($2 → $1({x},{y}))
-    VP{x} -> Vt 'a' N{y} => exists {y}.($2 & $1({x},{y}))
-    """
-
-
-LEXICON = (
-    words("Noun", "dog cat bird")
-    + words("Name", "John:j Mary:m")
-    + words("Vi", "barks:bark sleeps:sleep")
-    + words("Vt", "sees:see chases:chase")
-)
-
-# Each grammar, with the length of the longest example.
-FRAGMENTS = {
-    "postfix": (
-        7,
-        "S -> O S S => $2 $3 $1\n" + words("O", "+ ×") + words("S", "1 2 3 4 5 6 7 8 9"),
-    ),
-    "english": (
-        10,
-        """
-        S -> 'every' Nx VPx => ∀x($1 → $2)
-        S -> 'a' Nx VPx => ∃x($1 ∧ $2)
-        S -> Name Vi => $2($1)
-        S -> Name Vt Name => $2($1, $3)
-        S -> Name Vt 'every' Nx => ∀x($3 → $2($1, x))
-        S -> Name Vt 'a' Nx => ∃x($3 ∧ $2($1, x))
-        """
-        + predicates("x", "y")
-        + predicates("y", "x")
-        + LEXICON,
-    ),
-    "bracketed": (
-        9,
-        """
-        S -> 'every' Nx VPx => all x.($1 → $2)
-        S -> 'a' Nx VPx => exists x.($1 & $2)
-        """
-        + bracketed_predicates("x", "y")
-        + bracketed_predicates("y", "x")
-        + LEXICON,
-    ),
-    "descriptions": (
-        10,
-        """
-        S -> NP Vi => $2 ( $1 )
-        S -> NP Vt NP => $2 ( $1 , $3 )
-        NP -> Name => $1
-        NP -> 'the' Noun => ι x ( $1 ( x ) )
-        NP -> 'the' Noun 'that' Vi => ι x ( $1 ( x ) ∧ $2 ( x ) )
-        NP -> 'the' Noun 'that' Vt NP => ι x ( $1 ( x ) ∧ $2 ( x , $3 ) )
-        NP -> 'the' Noun 'that' NP Vt => ι x ( $1 ( x ) ∧ $3 ( $2 , x ) )
-        """
-        + LEXICON,
-    ),
-    "verb-final": (
-        9,
-        """
-        S -> NP 'ga' Vi => $2($1)
-        S -> NP 'ga' NP 'o' Vt => $3($1,$2)
-        S -> NP 'wa' S 'to' Vs => $3($1,$2)
-        NP -> Name => $1
-        NP -> Name 'no' Kin => $2($1)
-        """
-        + words("Name", "Taro Hanako Ken")
-        + words("Kin", "haha:mother chichi:father")
-        + words("Vi", "neru:sleep hashiru:run")
-        + words("Vt", "miru:see homeru:praise")
-        + words("Vs", "omou:think iu:say"),
-    ),
-    "connectives": (
-        10,
-        """
-        S -> Name Vi => $2($1)
-        S -> Name Vt Name => $2($1, $3)
-        S -> Name Vt 'oneself' => $2($1, $1)
-        S -> Name 'never' Vi => ¬$2($1)
-        S -> 'if' S 'then' S => ($1 → $2)
-        S -> 'either' S 'or' S => ($1 ∨ $2)
-        S -> 'it' 'is' 'false' 'that' S => ¬$1
-        """
-        + LEXICON,
-    ),
-    "commands": (
-        7,
-        """
-        S -> C => $1
-        S -> C 'and' S => $1 $2
-        C -> V => $1
-        C -> V 'twice' => $1 $1
-        C -> V 'thrice' => $1 $1 $1
-        V -> U => $1
-        V -> U D => $2 $1
-        V -> U 'opposite' D => $2 $2 $1
-        """
-        + words("U", "walk:WALK look:LOOK run:RUN jump:JUMP")
-        + words("D", "left:LTURN right:RTURN"),
-    ),
-    "queries": (
-        10,
-        """
-        S -> 'what' 'is' E => answer($1)
-        S -> 'how' 'many' Set => count($1)
-        E -> 'the' Sup Set => $1($2)
-        E -> 'the' 'capital' 'of' E => capital($1)
-        E -> 'new' 'york' => stateid(ny)
-        E -> 'texas' => stateid(tx)
-        E -> 'ohio' => stateid(oh)
-        Set -> Kind => $1(all)
-        Set -> Kind Rel E => $1($2($3))
-        """
-        + words("Sup", "largest smallest")
-        + words("Kind", "state river city")
-        + words("Rel", "in:loc bordering:next_to"),
-    ),
-}
-
-
-def draw_pairs(grammar, lengths, number, seed):
-    """Distinct pairs. A length is drawn evenly, and then each rule among those that can fit it."""
-    choose = random.Random(seed).choice
+def by_length(grammar, lengths, random):
+    """A length is drawn evenly, and then each rule among those that can fit it."""
 
     @cache
     def ways(symbols, length):
@@ -173,35 +51,100 @@ def draw_pairs(grammar, lengths, number, seed):
 
     def draw(symbols, length):
         if len(symbols) > 1:
-            cut = choose(ways(symbols, length))
-            (left, parts), (right, more) = draw(symbols[:1], cut), draw(symbols[1:], length - cut)
-            return left + right, parts + more
+            cut = random.choice(ways(symbols, length))
+            return draw(symbols[:1], cut) + draw(symbols[1:], length - cut)
         if isinstance(symbols[0], str):
-            return symbols, []
-        rule = choose(ways(symbols, length))
-        sentence, parts = draw(rule.body, length)
-        return sentence, ["".join(parts[at] if isinstance(at, int) else at for at in rule.meaning)]
+            return []
+        rule = random.choice(ways(symbols, length))
+        return [built(rule, draw(rule.body, length))]
 
     possible = [length for length in lengths if ways((grammar.start,), length)]
-    drawn = (draw((grammar.start,), choose(possible)) for _ in range(number))
-    return list(dict.fromkeys((sentence, meaning) for sentence, (meaning,) in drawn))
+    while True:
+        yield from draw((grammar.start,), random.choice(possible))
 
 
-def measure(name, seed=0):
-    length, text = FRAGMENTS[name]
-    target = read_meaning_grammar(text, name)
-    pairs = draw_pairs(target, range(1, length + 1), PAIRS, seed)
+def from_the_top(grammar, lengths, random, *, zipf=False):
+    """Each rule is drawn whatever the length, and a sentence that is too long is thrown away.
+
+    With ``zipf``, the rules of a nonterminal have the weights 1, 1/2, 1/3... in a random order.
+    """
+    choices = {}
+    for head in dict.fromkeys(rule.head for rule in grammar.rules):
+        rules = [rule for rule in grammar.rules if rule.head == head]
+        random.shuffle(rules)
+        choices[head] = rules, [1 / rank if zipf else 1 for rank in range(1, len(rules) + 1)]
+
+    def draw(head, depth):
+        if depth > max(lengths):
+            return None
+        (rule,), children = random.choices(*choices[head]), []
+        for symbol in rule.body:
+            if not isinstance(symbol, str):
+                if not (child := draw(symbol, depth + 1)):
+                    return None
+                children.append(child)
+        return built(rule, children)
+
+    while True:
+        if (drawn := draw(grammar.start, 0)) and len(drawn.sentence) in lengths:
+            yield drawn
+
+
+def without_short(grammar, lengths, random):
+    """From the top down, but only the longer half of the lengths."""
+    return from_the_top(grammar, lengths[len(lengths) // 2 :], random)
+
+
+SAMPLERS = {
+    "by-length": by_length,
+    "top-down": from_the_top,
+    "zipf": partial(from_the_top, zipf=True),
+    "no-short": without_short,
+}
+
+
+def distinct(stream, number):
+    """The first ``number`` different pairs, or as many as are found."""
+    found = {}
+    for drawn in islice(stream, DRAWS):
+        found[drawn.sentence, drawn.meaning] = drawn
+        if len(found) == number:
+            break
+    return list(found.values())
+
+
+def examples_and_tests(fragment, sampler, seed, pairs=PAIRS, tests=TESTS):
+    length, text = FRAGMENTS[fragment]
+    target, random = read_meaning_grammar(text, fragment), Random(seed)
+    examples = distinct(SAMPLERS[sampler](target, range(1, length + 1), random), pairs)
+    return examples, distinct(by_length(target, range(length + 1, 2 * length + 1), random), tests)
+
+
+def measure(fragment, sampler, seed):
+    examples, tests = examples_and_tests(fragment, sampler, seed)
+    label = f"{fragment:<17} {sampler:<9} seed {seed}, {len(examples)} pairs"
+    pairs = [(each.sentence, each.meaning) for each in examples]
     try:
         seconds, learned = timed(partial(learn, time_limit=PATIENCE), pairs, "meanings")
     except TimeLimitError:
-        print(f"{name:<13} {len(pairs):>4} pairs, no answer in {PATIENCE} s", flush=True)
-        return
-    unseen = draw_pairs(target, range(length + 1, 2 * length + 1), 300, seed)
-    right = sum(learned.hypothesis.meanings(each) == (meaning,) for each, meaning in unseen)
-    sizes = f"{len(pairs):>4} pairs of up to {length} words, {len(learned.hypothesis.rules)} rules"
-    print(f"{name:<13} {sizes}, {seconds:4.1f} s, right on {right} of {len(unseen)}", flush=True)
+        return f"{label}, no answer in {PATIENCE} s"
+    shown = frozenset().union(*(each.rules for each in examples))
+    right = {
+        each for each in tests if learned.hypothesis.meanings(each.sentence) == (each.meaning,)
+    }
+    fair = {each for each in tests if each.rules <= shown}
+    return (
+        f"{label}, {len(learned.hypothesis.rules):2} rules, {seconds:4.1f} s, "
+        f"right on {len(right)} of {len(tests)}, and on {len(right & fair)} of {len(fair)} fair"
+    )
 
 
 if __name__ == "__main__":
-    for fragment in sys.argv[1:] or FRAGMENTS:
-        measure(fragment)
+    parser = argparse.ArgumentParser()
+    parser.add_argument("fragments", nargs="*", default=list(FRAGMENTS))
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0])
+    arguments = parser.parse_args()
+    for fragment in arguments.fragments:
+        for sampler in SAMPLERS:
+            for seed in arguments.seeds:
+                print(measure(fragment, sampler, seed), flush=True)

@@ -1,7 +1,8 @@
 """How a hypothesis does on sentences that the learner did not see."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 import sympy
@@ -13,6 +14,7 @@ from exactchain.algebra.values._values import Enclosure, Value
 from exactchain.languages._language import Language
 from exactchain.languages._sentences import Sentence
 from exactchain.languages.cfg._cfg import CFG
+from exactchain.languages.meanings._meaning_grammar import MeaningGrammar
 
 _DIGITS = 12
 
@@ -35,6 +37,11 @@ class HeldOut(Result):
         The same for the accepted sentences alone, if there are any.
     probabilities : tuple of values, or None
         The probability of each sentence, in order, if the hypothesis gives them.
+    understood : int or None
+        For held-out pairs, the number whose sentence is given exactly the meanings that the pairs
+        list for it.
+    share_understood : sympy.Rational or None
+        Their share.
 
     Examples
     --------
@@ -52,6 +59,8 @@ class HeldOut(Result):
     perplexity: Value | None = None
     perplexity_of_accepted: Enclosure | None = None
     probabilities: tuple[Value, ...] | None = field(default=None, repr=False)
+    understood: int | None = None
+    share_understood: sympy.Rational | None = None
 
 
 def held_out(hypothesis: Language, sentences: Sequence[Sentence]) -> HeldOut:
@@ -67,6 +76,17 @@ def held_out(hypothesis: Language, sentences: Sequence[Sentence]) -> HeldOut:
     of_accepted = _perplexity(accepted) if accepted else None
     of_all = of_accepted if count == total else sympy.oo
     return HeldOut(total, count, sympy.Rational(count, total), of_all, of_accepted, probabilities)
+
+
+def held_out_pairs(grammar: MeaningGrammar, pairs: Sequence[tuple[Sentence, str]]) -> HeldOut:
+    """Try a grammar with meanings on at least one pair."""
+    listed = defaultdict(set)
+    for sentence, meaning in pairs:
+        listed[sentence].add(meaning)
+    each = tracked(pairs, "Testing meanings", len(pairs))
+    count = sum(set(grammar.meanings(sentence)) == listed[sentence] for sentence, _ in each)
+    tested = held_out(grammar, [sentence for sentence, _ in pairs])
+    return replace(tested, understood=count, share_understood=sympy.Rational(count, len(pairs)))
 
 
 def _has_numeric_weights(grammar: CFG) -> bool:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from exactchain._errors import InputError
+from exactchain._errors import InputError, located
 from exactchain._progress import tracked
 from exactchain._result import Result
 from exactchain._settings import configured, described
 from exactchain._time_limit import answering, time_limited
 from exactchain.inference._grammar_learner import TRACED_STEPS, Given, GrammarLearner, Step
-from exactchain.inference._held_out import HeldOut, held_out
+from exactchain.inference._held_out import HeldOut, held_out, held_out_pairs
 from exactchain.inference.meanings._meanings import Meanings, as_pair
 from exactchain.inference.queries._clark_yoshinaka import ClarkYoshinaka
 from exactchain.inference.queries._congruential import Congruential
@@ -32,6 +32,7 @@ from exactchain.languages._sentences import Sentence, SentenceLike, as_sentence,
 from exactchain.languages._trees import Tree
 from exactchain.languages.cfg._cfg import CFG
 from exactchain.languages.distributional._substrings import Substrings
+from exactchain.languages.meanings._meaning_grammar import MeaningGrammar
 
 LEARNERS: dict[str, type[GrammarLearner]] = {
     "substitutable": Substitutable,
@@ -109,7 +110,7 @@ def learn(
     candidates: Candidates | None = None,
     trace: bool = False,
     explain: Iterable[SentenceLike] = (),
-    test: Iterable[SentenceLike] | None = None,
+    test: Iterable[SentenceLike] | Iterable[tuple[SentenceLike, str]] | None = None,
     time_limit: float | None = None,
 ) -> Learned:
     """Learn a grammar from a sample, from a teacher, or by choosing among candidates.
@@ -130,9 +131,10 @@ def learn(
     explain : iterable of sentences, optional
         Sentences to trace back to the sample by substitutions. This needs the learner
         ``substitutable`` or ``strong``.
-    test : iterable of sentences, optional
+    test : iterable of sentences or of pairs, optional
         Held-out sentences. The result's ``test`` has the share that the hypothesis accepts and, if
-        that has probabilities, its perplexity.
+        that has probabilities, its perplexity. For the learner ``meanings`` they are pairs, and it
+        also has the share that are given exactly their meanings.
     time_limit : float, optional
         The seconds that the work may take. By default there is no limit.
 
@@ -160,7 +162,7 @@ def learn(
     chosen = as_learner(learner)
     given = given_to(chosen, sample, teacher, candidates)
     questions = as_sentences(explain)
-    unseen = None if test is None else as_sentences(test)
+    unseen = None if test is None else _as_held_out(test, chosen)
     if unseen == []:
         raise InputError("there is no sentence", "`test=`")
     tested = None
@@ -171,7 +173,10 @@ def learn(
         last = steps[-1] if trace else chosen.conclude(given)
         if unseen:
             with answering(untested, "test"):
-                tested = held_out(last.hypothesis, unseen)
+                if isinstance(last.hypothesis, MeaningGrammar) and "pairs" in chosen.needs:
+                    tested = held_out_pairs(last.hypothesis, unseen)
+                else:
+                    tested = held_out(last.hypothesis, unseen)
     reasons = (f"The held-out sentences were not tested: {why}." for why in untested.values())
     return Learned(
         learner_name(chosen),
@@ -276,6 +281,14 @@ def given_to(
         if other not in learner.needs + learner.takes:
             raise InputError(f"the learner {name} has no use for {_SOURCES[other]}{_hint(present)}")
     return given
+
+
+def _as_held_out(test: Iterable[Any], learner: GrammarLearner) -> list[Any]:
+    """Pairs for a learner of pairs, and otherwise sentences."""
+    if "pairs" not in learner.needs:
+        return list(as_sentences(test))
+    with located("`test=`"):
+        return list(map(as_pair, test))
 
 
 def _hint(present: Mapping[str, object]) -> str:

@@ -2,13 +2,16 @@ import json
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from benchmarks.meanings import FRAGMENTS, draw_pairs
+from benchmarks.meanings import examples_and_tests
 from exactchain import Claim, InputError, check, export, learn, load_language, parse
 from exactchain.formats.grammars._meaning_text import read_meaning_grammar
 from exactchain.formats.tables._pair_tables import load_pairs
 
 ROOT = Path(__file__).parents[2]
+MEANINGS = st.lists(st.sampled_from("ABx&()"), min_size=1, max_size=6).map(" ".join)
 
 
 def test_prefix_to_postfix_is_learned_saved_and_parsed():
@@ -22,12 +25,47 @@ def test_prefix_to_postfix_is_learned_saved_and_parsed():
     assert r"\fbox{1}" in export(learned, "latex")
 
 
-def test_english_with_relative_clauses_is_right_on_sentences_twice_as_long():
-    length, text = FRAGMENTS["english"]
-    target = read_meaning_grammar(text, "english")
-    learned = learn(draw_pairs(target, range(1, length + 1), 1000, 0), "meanings").hypothesis
-    for sentence, meaning in draw_pairs(target, range(length + 1, 2 * length + 1), 300, 0):
-        assert learned.meanings(sentence) == (meaning,)
+@pytest.mark.parametrize(
+    ("fragment", "sampler"),
+    [("bracketed", "top-down"), ("connectives", "no-short"), ("commands", "zipf")],
+)
+def test_a_fragment_is_right_on_sentences_twice_as_long(fragment, sampler):
+    examples, tests = examples_and_tests(fragment, sampler, seed=0, tests=50)
+    learned = learn([(each.sentence, each.meaning) for each in examples], "meanings")
+    assert "exactly the meanings" in learned.notes[0]
+    for each in tests:
+        assert learned.hypothesis.meanings(each.sentence) == (each.meaning,)
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(
+    st.lists(st.tuples(st.text("abc", min_size=1, max_size=4), MEANINGS), min_size=1, max_size=6)
+)
+def test_any_pairs_are_derived_and_the_note_says_whether_exactly(texts):
+    pairs = [(" ".join(sentence), meaning) for sentence, meaning in texts]
+    learned = learn(pairs, "meanings")
+    found = {(each, meaning) for each, _ in pairs for meaning in learned.hypothesis.meanings(each)}
+    assert found >= set(pairs)
+    assert (found == set(pairs)) == ("exactly the meanings" in learned.notes[0])
+
+
+def test_held_out_pairs_must_get_exactly_their_meanings():
+    held_out = [("× 2 + 3 4", "2 3 4 + ×"), ("+ 1 1", "1 1 ×"), ("+ 9 1", "9 1 +")]
+    held_out += [("+ 2 2", "2 2 +"), ("+ 2 2", "4")]
+    learned = learn(load_pairs(ROOT / "examples" / "postfix.tsv"), "meanings", test=held_out)
+    found = json.loads(export(learned, "json"))["test"]
+    assert (found["sentences"], found["accepted"], found["understood"]) == (5, 4, 1)
+    assert str(learned.test.share_understood) == "1/5"
+    with pytest.raises(InputError, match="a sentence and its meaning"):
+        learn([("1", "1")], "meanings", test=["+ 1 2"])
+
+
+def test_a_sentence_that_opens_with_a_quotation(tmp_path):
+    (path := tmp_path / "pairs.tsv").write_text('"Hi," he said\tsay(h)\n')
+    with pytest.raises(InputError, match="quote the whole cell"):
+        load_pairs(path)
+    path.write_text('"""Hi,"" he said"\tsay(h)\n')
+    assert load_pairs(path) == [(('"Hi,"', "he", "said"), "say(h)")]
 
 
 def test_the_saved_format():

@@ -67,7 +67,12 @@ def learn(
     ] = None,
     test: Annotated[
         str | None,
-        option("--test", "FILE", "Held-out sentences: the share accepted, and the perplexity."),
+        option(
+            "--test",
+            "FILE",
+            "Held-out sentences: the share accepted, and the perplexity. For meanings, held-out "
+            "pairs: the share given exactly their meanings.",
+        ),
     ] = None,
     *,
     output: Output,
@@ -123,6 +128,7 @@ def learn(
         oracle = Teacher(language, max_length=max_length, budget=budget)
     elif max_length is not None or budget is not None:
         raise InputError("--max-length and --budget need a --teacher")
+    load_test = load_pairs if "pairs" in chosen.needs else load_sample
 
     result = learn(
         examples,
@@ -131,7 +137,7 @@ def learn(
         candidates=choose.load_candidates(candidates, family, encoding),
         trace=trace,
         explain=map(sentence_of, explain or ()),
-        test=None if test is None else load_sample(test, encoding=encoding),
+        test=None if test is None else load_test(test, encoding=encoding),
     )
     output.write(result)
     if output.output_path is not None and (trace or explain):

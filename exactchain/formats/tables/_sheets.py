@@ -90,7 +90,10 @@ def _split_text(lines: Iterable[str], separator: str, file: str) -> Iterator[Lin
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        cause = f'a cell opens with " and does not end with it, or is too long ({error})'
+        cause = (
+            f'a cell opens with " and does not end with it, or is too long ({error}); if the " is '
+            'part of the text, quote the whole cell, as in """Hi,"" he said", or use a workbook'
+        )
         raise InputError(" ".join(cause.split()), f"{file}:{line}") from None
 
 

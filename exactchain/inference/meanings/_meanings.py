@@ -1,36 +1,24 @@
 """Learning the meanings of sentences from pairs of a sentence and a meaning (Clark 2011)."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from hashlib import sha256
-from itertools import count, groupby
+from itertools import groupby
 from typing import Any, ClassVar
 
 from exactchain._errors import InputError, quoted
 from exactchain._progress import tracked
 from exactchain.inference._grammar_learner import Given, SampleLearner, Source, Step
-from exactchain.inference.meanings._compression import (
-    Compression,
-    generalised,
-    meanings_of,
-    word_classes,
-)
-from exactchain.inference.meanings._forms import (
-    FIRST_WORD,
-    SHAPING,
-    START,
-    Form,
-    by_first_symbol,
-    trimmed,
-)
+from exactchain.inference.meanings._alignment import Alignment, Pair
+from exactchain.inference.meanings._covering import Covering
+from exactchain.inference.meanings._forms import FIRST_WORD, SHAPING, START, Form
+from exactchain.inference.meanings._widening import Widening
 from exactchain.languages._sentences import Sentence, as_sentence
 from exactchain.languages.cfg._rules import Nonterminal
 from exactchain.languages.meanings._meaning_grammar import MeaningGrammar, MeaningRule, as_meaning
 
 _PIECE = re.compile(r"[^\W_λι]+(?:_\w+)?|.")
-_EXAMPLES_ADDED = 40
+_ATTEMPTS = 8
 
 
 @dataclass(frozen=True)
@@ -38,9 +26,10 @@ class Meanings(SampleLearner):
     """Learn a grammar that maps sentences to meanings, from pairs of the two.
 
     As in Clark's learner, a nonterminal is made of the phrases that share a context in both the
-    sentence and the meaning, and a rule is dropped if it gives a sentence of the sample a meaning
-    that the sample does not. His keeps all other rules. This one searches greedily for a small
-    grammar, which is right on the sample but is not proved to converge.
+    sentence and the meaning, and a rule is refuted if it gives a sentence of the sample a meaning
+    that the sample does not. His keeps all other rules. This one searches for a small grammar,
+    which derives every pair of the sample but is not proved to converge. A note says whether it
+    gives the sample's sentences any further meanings.
 
     References
     ----------
@@ -58,14 +47,24 @@ class Meanings(SampleLearner):
 
     def conclude(self, given: Given) -> Step:
         code = _Code()
-        known: dict[str, set[str]] = defaultdict(set)
-        for sentence, meaning in sorted(zip(given.sample, given.meanings, strict=True)):
-            known[code.text(sentence)].add(code.text(_PIECE.findall(meaning)))
-        note = (
+        coded = {
+            (code.text(sentence), code.text(_PIECE.findall(meaning))): sentence
+            for sentence, meaning in sorted(zip(given.sample, given.meanings, strict=True))
+        }
+        widening = _best_widening(list(coded))
+        fit = (
             "The grammar gives each sentence of the sample exactly the meanings that it has there."
-            " What it says of other sentences is a guess."
         )
-        return Step(code.grammar(_search(known)), notes=(note,))
+        if overread := widening.overread:
+            shortest = next(coded[pair] for pair in coded if pair[0] == min(overread, key=len))
+            fit = (
+                "The grammar gives each sentence of the sample the meanings that it has there, but"
+                f" gives further ones to {len(overread):,} of them, such as"
+                f" {quoted(' '.join(shortest))}. Either the sample lacks those or has a mistake,"
+                " or the search went astray."
+            )
+        note = f"{fit} What it says of other sentences is a guess."
+        return Step(code.grammar(widening.widest()), notes=(note,))
 
 
 def as_pair(example: Any) -> tuple[Sentence, str]:
@@ -113,52 +112,15 @@ class _Code:
         return MeaningGrammar(names[START], map(spelled_rule, ordered))
 
 
-def _search(known: Mapping[str, set[str]]) -> list[Form]:
-    """Add a few of the examples that are missed, and compress, until none is missed."""
-    known = {sentence: known[sentence] for sentence in sorted(known, key=_plainest_first)}
-    compression = Compression(known)
-    forms: list[Form] = []
-    examples: list[Form] = []
-    for _ in tracked(count(), "Compressing examples"):
-        if not (added := _unlike(_missed(forms, known), forms)):
-            break
-        examples += added
-        # Should the rules so far turn out to be wrong, the examples alone cannot.
-        forms = compression.smallest(forms + added) or compression.smallest(examples)
-    return trimmed(_needed(forms, known))
-
-
-def _needed(forms: list[Form], known: Mapping[str, set[str]]) -> list[Form]:
-    """The rules less those that no example needs, largest first. Those have no evidence."""
-    for doubted in sorted(forms, key=lambda form: -form.size):
-        others = [form for form in forms if form != doubted]
-        if not any(_missed(others, known)):
-            forms = others
-    return forms
-
-
-def _missed(forms: list[Form], known: Mapping[str, set[str]]) -> Iterator[Form]:
-    index = by_first_symbol(forms)
-    for sentence, meanings in known.items():
-        for meaning in sorted(meanings.difference(meanings_of(index, sentence) or ())):
-            yield Form(START, sentence, meaning)
-
-
-def _plainest_first(sentence: str) -> tuple[int, int, bytes]:
-    """Short ones, and those that repeat no word, show best which part means what.
-
-    Ties are scattered, since neighbours in the alphabet show the same words.
-    """
-    return len(sentence), -len(set(sentence)), sha256(ascii(sentence).encode()).digest()
-
-
-def _unlike(missed: Iterable[Form], forms: list[Form]) -> list[Form]:
-    """The first few of ``missed`` that differ in more than words of one known class."""
-    classes = word_classes(forms)
-    lexicon = by_first_symbol(form for form in forms if form.head in classes)
-    chosen: dict[Form | None, Form] = {}
-    for example in missed:
-        chosen.setdefault(generalised(example, lexicon, lambda _: True), example)
-        if len(chosen) == max(_EXAMPLES_ADDED, len(forms)):
-            break
-    return list(chosen.values())
+def _best_widening(pairs: list[Pair]) -> Widening:
+    """That of the shortest cover which overreads no sentence, or else of one that overreads few."""
+    alignment = Alignment(pairs)
+    seeds = tracked(range(_ATTEMPTS), "Finding rules", _ATTEMPTS)
+    covers = [Covering(alignment, seed).cover(pairs) for seed in seeds]
+    faulty = []
+    for cover in sorted(covers, key=lambda cover: cover.bits):
+        widening = Widening(cover.derivations, alignment)
+        if not widening.overread:
+            return widening
+        faulty.append(widening)
+    return min(faulty, key=lambda widening: len(widening.overread))

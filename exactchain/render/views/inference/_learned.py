@@ -152,6 +152,9 @@ def _(test: HeldOut) -> Report:
         ("Accepted", f"{test.accepted:,} of {test.sentences:,}"),
         ("Share accepted", Rounded(test.share)),
     ]
+    if test.share_understood is not None:
+        facts.append(("Given exactly their meanings", f"{test.understood:,} of {test.sentences:,}"))
+        facts.append(("Share given their meanings", Rounded(test.share_understood)))
     if test.perplexity is not None:
         facts.append(("Perplexity per word", Rounded(test.perplexity)))
     if test.perplexity_of_accepted is not None and test.accepted < test.sentences:
