@@ -184,7 +184,7 @@ def _occurrences(texts: Iterable[str]) -> dict[str, Counter[int]]:
 
 def _connectives(meanings: Iterable[str]) -> set[str]:
     """The pieces, such as ∧ and the comma, that only ever stand between two formulas."""
-    at_an_edge, not_a_functor = set(), set()
+    at_an_edge, not_a_functor = set[str](), set[str]()
     for meaning in meanings:
         text = meaning.replace(SPACE, "")
         at_an_edge.update(text[0], text[-1])
