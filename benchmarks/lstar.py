@@ -1,20 +1,24 @@
 """L* beside AALpy's L* and its Kearns–Vazirani learner: python -m benchmarks.lstar [AUTOMATON...]
 
 All get the same counterexamples: the first of the shortest strings that the hypothesis gets wrong.
-Times are CPU seconds, the teacher's included. AALpy's learners are run with each of the settings
+Times are CPU time, the teacher's included. AALpy's learners are run with each of the settings
 below, and their least time is shown. Their queries are those of the default setting, whose cache
 also answers for the prefixes of earlier queries.
 """
 
 import sys
+from functools import partial
 from pathlib import Path
+from random import Random
+from time import process_time
 
 from aalpy import run_KV, run_Lstar
 from aalpy.base import SUL, Oracle
 
-from benchmarks._measuring import DATA, fastest
+from benchmarks._measuring import DATA
 from exactchain import Automaton, LStar, Teacher, learn, load_automaton
 
+SECONDS_EACH = 2
 UNCACHED = {"cache_and_non_det_check": False}
 SETTINGS = {
     run_Lstar: [
@@ -74,17 +78,22 @@ def ours(target, learner):
 
 
 def measured(targets):
-    """For each learner, its CPU seconds and its queries of each kind, summed over the targets."""
+    """For each learner, its least CPU seconds and its queries of each kind, over all the targets.
 
-    def total(work, *arguments):
-        seconds, counts = fastest(lambda: [work(target, *arguments) for target in targets])
-        return seconds, *map(sum, zip(*counts, strict=True))
-
-    results = [total(ours, LStar(table)) for table in ("adaptive", "lazy", "full")]
+    The learners take turns, so that a slow spell of the machine falls on all alike.
+    """
+    groups = [[partial(ours, learner=LStar(table))] for table in ("adaptive", "lazy", "full")]
     for run, settings in SETTINGS.items():
-        runs = [total(by_aalpy, run, setting) for setting in settings]
-        results.append((min(runs)[0], *runs[0][1:]))
-    return results
+        groups.append([partial(by_aalpy, run=run, setting=setting) for setting in settings])
+    times, queries = {work: [] for group in groups for work in group}, {}
+    shuffled = Random(0).sample  # A run is quicker after one of the same code.
+    while turn := [work for work in times if sum(times[work]) < SECONDS_EACH]:
+        for work in shuffled(turn, len(turn)):
+            start = process_time()
+            counts = [work(target) for target in targets]
+            times[work].append(process_time() - start)
+            queries[work] = [sum(column) for column in zip(*counts, strict=True)]
+    return [(min(min(times[work]) for work in group), *queries[group[0]]) for group in groups]
 
 
 def main():
@@ -94,13 +103,13 @@ def main():
         "MLRegTest": sorted(folder.glob("mlregtest/*.att")),
         **{path.stem: [path] for path in sorted(folder.glob("random_*.dot"))},
     }
-    print("Membership queries, equivalence queries and seconds")
+    print("Membership queries, equivalence queries and milliseconds")
     print("| Target | lstar | lazy | full | AALpy's L* | AALpy's KV | AALpy's time / lstar's |")
     for name, paths in groups.items():
         results = measured([load_automaton(path) for path in paths])
-        cells = [f"{asked:,}; {guessed:,}; {seconds:.3f}" for seconds, asked, guessed in results]
+        cells = [f"{asked:,}; {guessed:,}; {1000 * s:,.1f}" for s, asked, guessed in results]
         times = [seconds for seconds, *_ in results]
-        print(f"| {name} |", " | ".join(cells), f"| {min(times[-2:]) / times[0]:.1f} |", flush=True)
+        print(f"| {name} |", " | ".join(cells), f"| {min(times[-2:]) / times[0]:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import ClassVar, Literal
 
 from exactchain._progress import tracked
@@ -10,7 +11,7 @@ from exactchain._result import Result
 from exactchain.inference._grammar_learner import Given, GrammarLearner, Source, Step
 from exactchain.inference.queries._teacher import BudgetError, Teacher
 from exactchain.languages._language import Language
-from exactchain.languages._sentences import Sentence, shortlex
+from exactchain.languages._sentences import Sentence
 from exactchain.languages.distributional._contexts import Context
 
 Sides = tuple[Sentence, Sentence]
@@ -54,15 +55,16 @@ class ObservationTable(Result):
         strings: Iterable[Sentence],
         contexts: Sequence[Sides],
     ) -> "ObservationTable":
-        upper = sorted(basis, key=shortlex)
-        lower = sorted(set(strings).difference(upper), key=shortlex)
-        known = teacher._answers.get
-        cells = (
-            tuple([known(left + string + right) for left, right in contexts])
-            for string in upper + lower
-        )
-        columns = tuple(Context(*sides) for sides in contexts)
-        return ObservationTable(tuple(upper), tuple(lower), columns, tuple(cells))
+        upper = _in_shortlex_order(basis)
+        lower = _in_shortlex_order(set(strings).difference(upper))
+        known, rows = teacher._answers.get, upper + lower
+        columns = [[known(left + string + right) for string in rows] for left, right in contexts]
+        cells = tuple(zip(*columns, strict=True)) or ((),) * len(rows)
+        return ObservationTable(upper, lower, tuple(starmap(Context, contexts)), cells)
+
+
+def _in_shortlex_order(strings: Iterable[Sentence]) -> tuple[Sentence, ...]:
+    return tuple(sorted(sorted(strings), key=len))
 
 
 @dataclass(frozen=True)
@@ -212,15 +214,27 @@ def _run(inquiry: Inquiry, teacher: Teacher) -> Iterator[tuple[Outcome, Event]]:
 
 def _step(inquiry: Inquiry, teacher: Teacher, outcome: Outcome, event: Event) -> Step:
     length = teacher.max_length if outcome in ("agrees", "differs") else None
-    notes = {
-        "equivalent": "The hypothesis has exactly the teacher's language.",
-        "agrees": f"The hypothesis agrees with the teacher on all strings of up to {length} words."
-        " That is evidence, not proof: longer strings were not compared.",
-        "differs": "The examples ran out, and the hypothesis still differs from the teacher's"
-        f" language on '{' '.join(inquiry.mistake or 'ε')}'. Give more or longer examples.",
-        "budget": f"The budget of {teacher.budget:,} queries is spent."
-        " This is the hypothesis so far, which the teacher has not confirmed.",
-    }
     counts = teacher.membership_queries, teacher.equivalence_queries, teacher.longest_string
     queries = Queries(*counts, outcome, length, inquiry.table())
-    return Step(inquiry.hypothesis, queries, (notes[outcome],) if outcome in notes else (), *event)
+    return Step(inquiry.hypothesis, queries, tuple(_notes(inquiry, teacher, outcome)), *event)
+
+
+def _notes(inquiry: Inquiry, teacher: Teacher, outcome: Outcome) -> Iterator[str]:
+    if outcome == "equivalent":
+        yield "The hypothesis has exactly the teacher's language."
+    elif outcome == "agrees":
+        yield (
+            "The hypothesis agrees with the teacher on all strings of up to"
+            f" {teacher.max_length} words. That is evidence, not proof: longer strings were not"
+            " compared."
+        )
+    elif outcome == "differs":
+        yield (
+            "The examples ran out, and the hypothesis still differs from the teacher's"
+            f" language on '{' '.join(inquiry.mistake or 'ε')}'. Give more or longer examples."
+        )
+    elif outcome == "budget":
+        yield (
+            f"The budget of {teacher.budget:,} queries is spent."
+            " This is the hypothesis so far, which the teacher has not confirmed."
+        )

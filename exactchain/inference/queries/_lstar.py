@@ -26,6 +26,9 @@ from exactchain.languages.regular._automaton import Automaton
 # A suffix, a state's answer to it, and the state to which a row with the other answer goes.
 _Fork = tuple[Sentence, bool, int]
 
+# A frontier row, which is an arc of the hypothesis: a state, a word, and the row's prefix.
+_Row = tuple[int, str, Sentence]
+
 # An equivalence query takes about as long as this many membership queries for each state.
 _PATIENCE = 4
 
@@ -59,16 +62,6 @@ class LStar(QueryLearner):
         return _Prefixes(given.teacher, self.table)
 
 
-@dataclass(slots=True, eq=False)
-class _Row:
-    """A state's prefix and one more word, which is an arc of the hypothesis."""
-
-    prefix: Sentence
-    state: int = 0
-    forks_passed: int = 0
-    is_state: bool = False
-
-
 class _Prefixes(Inquiry):
     def __init__(self, teacher: Teacher, filling: str) -> None:
         self._teacher, self._filling = teacher, filling
@@ -76,59 +69,74 @@ class _Prefixes(Inquiry):
         self._states: list[Sentence] = []
         self._accepting: set[int] = set()
         self._suffixes: list[Sentence] = [()]
-        # For each state, the row that each word continues it to.
-        self._rows: list[dict[str, _Row]] = []
+        # For each state, the state that each word is taken to lead to.
+        self._moves: list[dict[str, int]] = []
         # For each state, the forks at which later states parted from it, oldest first.
         self._forks: list[list[_Fork]] = []
         # For each state, the frontier rows that are taken to be that state.
         self._frontier: list[list[_Row]] = []
-        # The rows whose state is still to be found.
-        self._open: deque[_Row] = deque()
-        self._guess = Automaton(((),), frozenset(), teacher.alphabet)
+        # The rows whose state is still to be found, each with a state and a fork to start from.
+        self._open: deque[tuple[_Row, int, int]] = deque()
+        self._guess: Automaton | None = None
 
     @cached_property
     def hypothesis(self) -> Automaton:  # type: ignore[override]
         """The last guess made minimal, which is worth the time only if someone looks at it."""
+        if self._guess is None:
+            return Automaton(((),), frozenset(), self._teacher.alphabet)
         return self._guess._minimized()
 
     def events(self) -> Iterator[Event]:
+        teacher = self._teacher
         self._add_state(())
         self._close()
-        self._conjecture()
+        guess = self._conjecture()
         yield "start", None
-        while (wrong := self._teacher.counterexample(self._guess)) is not None:
-            truth = self._teacher.accepts(wrong)
-            if self._guess.accepts(wrong) == truth:
+        while (wrong := teacher.counterexample(guess)) is not None:
+            truth = teacher.accepts(wrong)
+            if guess.accepts(wrong) == truth:
                 raise InputError(f"{quoted(spelled(wrong))} is no counterexample")
-            while self._teacher.accepts(self._states[self._path(wrong)[-1]]) != truth:
-                self._refute(wrong)
-            self._conjecture()
+            while ((path := self._path(wrong))[-1] in self._accepting) != truth:
+                self._refute(wrong, path, truth)
+            guess = self._conjecture()
             yield "counterexample", wrong
+        if teacher._is_exact_for(guess):
+            self.hypothesis = self._without_dead_state()
 
     def table(self) -> ObservationTable:
-        prefixes = [row.prefix for rows in self._rows for row in rows.values()]
+        prefixes = [(*prefix, word) for prefix in self._states for word in self._words]
         contexts = [((), suffix) for suffix in self._suffixes]
         return ObservationTable._known_to(self._teacher, self._states, prefixes, contexts)
 
-    def _conjecture(self) -> None:
-        arcs = [tuple([(word, row.state) for word, row in rows.items()]) for rows in self._rows]
-        self._guess = Automaton(tuple(arcs), frozenset(self._accepting))
+    def _conjecture(self) -> Automaton:
+        arcs = tuple(map(tuple, map(dict.items, self._moves)))
+        self._guess = Automaton(arcs, frozenset(self._accepting))
         vars(self).pop("hypothesis", None)
+        return self._guess
+
+    def _without_dead_state(self) -> Automaton:
+        """The minimal form of a guess that is right, whose states are known to differ."""
+        moves, accepting = self._moves, self._accepting
+        for dead, row in enumerate(moves):
+            if dead not in accepting and {dead}.issuperset(row.values()):
+                moves = [{word: to for word, to in each.items() if to != dead} for each in moves]
+                break
+        return Automaton._explore(0, moves.__getitem__, accepting.__contains__, self._words)
 
     def _path(self, sentence: Sentence) -> list[int]:
         path = [0]
         for word in sentence:
-            path.append(self._rows[path[-1]][word].state)
+            path.append(self._moves[path[-1]][word])
         return path
 
     def _add_state(self, prefix: Sentence) -> int:
         state = len(self._states)
-        rows = {word: _Row((*prefix, word)) for word in self._words}
         self._states.append(prefix)
-        self._rows.append(rows)
+        self._moves.append(dict.fromkeys(self._words, 0))
         self._forks.append([])
         self._frontier.append([])
-        self._open.extend(rows.values())
+        for word in self._words:
+            self._open.append(((state, word, (*prefix, word)), 0, 0))
         if self._teacher.accepts(prefix):
             self._accepting.add(state)
         if self._filling == "full":
@@ -140,53 +148,50 @@ class _Prefixes(Inquiry):
         """Find the state of each open row. A row that fits none becomes a state itself."""
         accepts = self._teacher.accepts
         while self._open:
-            row = self._open.popleft()
-            self._sift(row)
-            if accepts(row.prefix) != (row.state in self._accepting):
+            row, state, passed = self._open.popleft()
+            source, word, prefix = row
+            # The row goes through the forks that it has not passed, to the one state it could be.
+            forks = self._forks[state]
+            while passed < len(forks):
+                suffix, answer, other = forks[passed]
+                if accepts(prefix + suffix) == answer:
+                    passed += 1
+                else:
+                    state, forks, passed = other, self._forks[other], 0
+            self._moves[source][word] = state
+            self._frontier[state].append(row)
+            if accepts(prefix) != (state in self._accepting):
                 self._split(row, ())
             elif self._filling == "full":
                 for suffix in self._suffixes:
-                    if accepts(self._states[row.state] + suffix) != accepts(row.prefix + suffix):
+                    if accepts(self._states[state] + suffix) != accepts(prefix + suffix):
                         self._split(row, suffix)
                         break
 
-    def _sift(self, row: _Row) -> None:
-        """Move a row through the forks that it has not passed, to the one state it could be."""
-        accepts, state, passed = self._teacher.accepts, row.state, row.forks_passed
-        forks = self._forks[state]
-        while passed < len(forks):
-            suffix, answer, other = forks[passed]
-            if accepts(row.prefix + suffix) == answer:
-                passed += 1
-            else:
-                state, forks, passed = other, self._forks[other], 0
-        row.state, row.forks_passed = state, passed
-        self._frontier[state].append(row)
-
     def _split(self, row: _Row, suffix: Sentence) -> None:
         """Make a new state of a frontier row that ``suffix`` tells from the state that it has."""
-        state = row.state
+        source, word, prefix = row
+        state = self._moves[source][word]
         answer = self._teacher.accepts(self._states[state] + suffix)
-        row.state, row.is_state = self._add_state(row.prefix), True
-        self._forks[state].append((suffix, answer, row.state))
-        others = self._frontier[state]
+        new = self._moves[source][word] = self._add_state(prefix)
+        forks, others = self._forks[state], self._frontier[state]
         others.remove(row)
-        self._open.extendleft(others)
+        for other in others:
+            self._open.appendleft((other, state, len(forks)))
         others.clear()
+        forks.append((suffix, answer, new))
 
-    def _refute(self, wrong: Sentence) -> None:
+    def _refute(self, wrong: Sentence, path: list[int], truth: bool) -> None:
         """Find an arc that misleads the hypothesis on ``wrong``, and the suffix that shows it."""
-        path = self._path(wrong)
-        truth = self._teacher.accepts(wrong)
 
         def is_misled(place: int) -> bool:
             return self._teacher.accepts(self._states[path[place]] + wrong[place:]) != truth
 
         place = bisect_left(range(len(wrong)), True, key=is_misled)
-        suffix = wrong[place:]
+        source, word, suffix = path[place - 1], wrong[place - 1], wrong[place:]
         if suffix not in self._suffixes:
             self._suffixes.append(suffix)
-        self._split(self._rows[path[place - 1]][wrong[place - 1]], suffix)
+        self._split((source, word, (*self._states[source], word)), suffix)
         self._close()
         if self._filling != "lazy":
             self._fill_column(suffix)
@@ -196,20 +201,20 @@ class _Prefixes(Inquiry):
 
         An adaptive table gives up after a long run of queries that give none.
         """
-        teacher = self._teacher
+        teacher, states = self._teacher, self._states
         state_answers: dict[int, bool] = {}
         last_fruitful = teacher.membership_queries
-        for prefix, rows in zip(self._states, self._rows, strict=True):
+        for source, prefix in enumerate(states):
             if self._filling == "full":
                 teacher.accepts(prefix + suffix)
-            elif teacher.membership_queries - last_fruitful > _PATIENCE * len(self._states):
+            elif teacher.membership_queries - last_fruitful > _PATIENCE * len(states):
                 return
-            for row in rows.values():
-                if row.is_state:
+            for word, state in self._moves[source].items():
+                if (longer := (*prefix, word)) == states[state]:
                     continue
-                if row.state not in state_answers:
-                    state_answers[row.state] = teacher.accepts(self._states[row.state] + suffix)
-                if teacher.accepts(row.prefix + suffix) != state_answers[row.state]:
-                    self._split(row, suffix)
+                if state not in state_answers:
+                    state_answers[state] = teacher.accepts(states[state] + suffix)
+                if teacher.accepts(longer + suffix) != state_answers[state]:
+                    self._split((source, word, longer), suffix)
                     self._close()
                     last_fruitful = teacher.membership_queries
