@@ -23,6 +23,7 @@ from exactchain.languages.pmcfg._pmcfg_forest import (
     arguments,
     expansions,
 )
+from exactchain.languages.pmcfg._recogniser import Recogniser
 
 
 @dataclass(frozen=True)
@@ -150,13 +151,13 @@ class PMCFG(Language):
         return frozenset(symbol for symbol in symbols if isinstance(symbol, str))
 
     def accepts(self, sentence: SentenceLike) -> bool:
-        return self._parse(words_of(sentence)) is not None
+        root = self._root(words_of(sentence))
+        return root is not None and Recogniser(self._expansions).derives(root)
 
     def derivations(self, sentence: SentenceLike, max_trees: int = 0) -> Derivations:
-        parsed = self._parse(words_of(sentence))
-        if parsed is None:
+        forest, root = Forest(self._expansions), self._root(words_of(sentence))
+        if root is None or not forest.derives(root):
             return Derivations(sympy.Integer(0))
-        forest, root = parsed
         return Derivations(forest.count(root), trees=forest.trees(root, max_trees, self._code))
 
     def sentences(self, max_length: int) -> Iterator[Sentence]:
@@ -185,8 +186,8 @@ class PMCFG(Language):
     def _expansions(self) -> Expansions:
         return expansions(self._coded, {})
 
-    def _parse(self, sentence: Sentence) -> tuple[Forest, Item] | None:
+    def _root(self, sentence: Sentence) -> Item | None:
+        """The item to derive, unless the sentence has a word that the grammar lacks."""
         if not self.alphabet.issuperset(sentence):
             return None
-        forest, root = Forest(self._expansions), (self.start, self._code.text(sentence))
-        return (forest, root) if forest.derives(root) else None
+        return self.start, self._code.text(sentence)
