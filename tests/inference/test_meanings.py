@@ -1,11 +1,12 @@
 import json
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.meanings import examples_and_tests
+from benchmarks.meanings import by_length, distinct, examples_and_tests
 from exactchain import Claim, InputError, check, export, learn, load_language, parse
 from exactchain.formats.grammars._meaning_text import read_meaning_grammar
 from exactchain.formats.tables._pair_tables import load_pairs
@@ -47,6 +48,12 @@ def test_any_pairs_are_derived_and_the_note_says_whether_exactly(texts):
     found = {(each, meaning) for each, _ in pairs for meaning in learned.hypothesis.meanings(each)}
     assert found >= set(pairs)
     assert (found == set(pairs)) == ("exactly the meanings" in learned.notes[0])
+
+
+def test_prefix_to_postfix_needs_no_short_examples():
+    drawn = distinct(by_length(load_language("postfix"), [11, 13], Random(0)), 80)
+    pairs = [(each.sentence, each.meaning) for each in drawn]
+    assert learn(pairs[:60], "meanings", test=pairs[60:], time_limit=60).test.understood == 20
 
 
 def test_held_out_pairs_must_get_exactly_their_meanings():

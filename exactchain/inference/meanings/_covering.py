@@ -14,13 +14,22 @@ from random import Random
 from typing import NamedTuple
 
 from exactchain.inference.meanings._alignment import Alignment, Pair, Part
-from exactchain.inference.meanings._forms import FIRST_NONTERMINAL, START, Form, merged, size_of
+from exactchain.inference.meanings._forms import (
+    DEPTH,
+    FIRST_NONTERMINAL,
+    START,
+    Form,
+    merged,
+    size_of,
+)
 
 _BITS_FOR_A_SYMBOL = 5
 _PAIRS_WEIGHED = 60
 """The most that a sample counts for. A bound on length skews the rules' frequencies, and at full
 weight a large sample would buy special rules to fit the skew."""
 _PAIRS_RELEARNED = 200
+_LONGEST_FLAT = 5
+"""A longer phrase is cut wherever its anchors allow, if it has no brackets to show its terms."""
 _COST_NOISE = 1.5
 _LENGTH_NOISE = 3
 
@@ -174,6 +183,7 @@ class Covering:
             return [known.form._replace(head=head)]
         words, meaning = pair
         terms = self._alignment.terms(meaning)
+        cuts_anywhere = len(words) > _LONGEST_FLAT and DEPTH.keys().isdisjoint(meaning)
         symbols, template = dict(enumerate(words)), meaning
         free, below = set(symbols), []
         for part in sorted(self._alignment.parts(words, meaning), key=_largest_first):
@@ -184,7 +194,7 @@ class Covering:
                 continue
             if known := parser.any_derivation(phrase):
                 name = known.form.head
-            elif part.meaning in terms and self._alignment.is_tight(phrase[0]):
+            elif (cuts_anywhere or part.meaning in terms) and self._alignment.is_tight(phrase[0]):
                 below += self._invented(parser, name := next(self._fresh), phrase)
             else:
                 continue
