@@ -50,6 +50,15 @@ def test_any_pairs_are_derived_and_the_note_says_whether_exactly(texts):
     assert (found == set(pairs)) == ("exactly the meanings" in learned.notes[0])
 
 
+def test_a_word_with_two_meanings_does_not_let_relative_clauses_pile_up():
+    examples, _ = examples_and_tests("bracketed", "top-down", seed=0, pairs=120, tests=1)
+    pairs = [(each.sentence, each.meaning) for each in examples if len(each.sentence) < 9]
+    pairs += [("a bank barks", f"exists x.({each}(x) & bark(x))") for each in ("shore", "lender")]
+    grammar = learn(pairs, "meanings").hypothesis
+    assert len(grammar.meanings("a dog that sees a cat that barks sleeps")) == 1
+    assert len(grammar.meanings("every bank sleeps")) == 2
+
+
 def test_prefix_to_postfix_needs_no_short_examples():
     drawn = distinct(by_length(load_language("postfix"), [11, 13], Random(0)), 80)
     pairs = [(each.sentence, each.meaning) for each in drawn]
@@ -79,9 +88,17 @@ def test_the_saved_format():
     assert load_language(ROOT / "tests/saved/grammar.scfg").meanings("+ 1 2") == ("1 2 +",)
 
 
-def test_a_comma_is_not_taken_for_the_tab(tmp_path):
-    (path := tmp_path / "pairs.txt").write_text("John sees Mary see(j, m)\n")
-    with pytest.raises(InputError, match="one tab"):
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("John sees Mary see(j, m)\n", ":1: there is no tab"),
+        ("a\tA\nb\tB\nc\t\n", ":3: a sentence or its meaning is missing"),
+        ("1\ta\tA\n2\tb\tB\n", ":1: 3 cells"),
+    ],
+)
+def test_a_row_that_is_no_pair(tmp_path, text, cause):
+    (path := tmp_path / "pairs.txt").write_text(text)
+    with pytest.raises(InputError, match=cause):
         load_pairs(path)
 
 

@@ -1,6 +1,6 @@
 """Tables of sentences with their meanings."""
 
-from exactchain._errors import InputError, located
+from exactchain._errors import InputError, located, quoted
 from exactchain.formats._files import PathLike, rereadable
 from exactchain.formats.tables._tables import read_rows
 from exactchain.languages._sentences import Sentence, as_sentence
@@ -52,8 +52,19 @@ def load_pairs(source: PathLike, *, encoding: str = "utf-8") -> list[tuple[Sente
         # Formulas have commas and spaces, so in plain text nothing but a tab is a safe separator.
         unsafe = {" "} if header or path.suffix.lower() in (".csv", ".xlsx") else {" ", ",", ";"}
         with located(row.place):
-            if len(cells) != 2 or row.source.separator in unsafe:
-                raise InputError("expected a sentence, one tab, and its meaning")
+            if row.source.separator in unsafe:
+                raise InputError(
+                    "there is no tab; put one tab between a sentence and its meaning, "
+                    "or head the columns sentence and meaning"
+                )
+            if len(cells) < 2:
+                typed = quoted(" ".join(row.cells).strip())
+                raise InputError(f"a sentence or its meaning is missing in {typed}")
+            if len(cells) > 2:
+                raise InputError(
+                    f"{len(cells)} cells, where a pair has 2; quote a cell that holds the "
+                    "separator, and head two of several columns sentence and meaning"
+                )
             pairs.append((as_sentence(cells[0]), as_meaning(cells[1])))
     if not pairs:
         raise InputError("there is no sentence", str(source))

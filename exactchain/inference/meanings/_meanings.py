@@ -52,19 +52,22 @@ class Meanings(SampleLearner):
             for sentence, meaning in sorted(zip(given.sample, given.meanings, strict=True))
         }
         widening = _best_widening(list(coded))
-        fit = (
+        overread = [coded[pair] for pair in coded if pair[0] in widening.overread]
+        note = f"{_fit(overread)} What it says of other sentences is a guess."
+        return Step(code.grammar(widening.widest()), notes=(note,))
+
+
+def _fit(overread: list[Sentence]) -> str:
+    if not overread:
+        return (
             "The grammar gives each sentence of the sample exactly the meanings that it has there."
         )
-        if overread := widening.overread:
-            shortest = next(coded[pair] for pair in coded if pair[0] == min(overread, key=len))
-            fit = (
-                "The grammar gives each sentence of the sample the meanings that it has there, but"
-                f" gives further ones to {len(overread):,} of them, such as"
-                f" {quoted(' '.join(shortest))}. Either the sample lacks those or has a mistake,"
-                " or the search went astray."
-            )
-        note = f"{fit} What it says of other sentences is a guess."
-        return Step(code.grammar(widening.widest()), notes=(note,))
+    return (
+        "The grammar gives each sentence of the sample the meanings that it has there, but gives"
+        f" further ones to {len(set(overread)):,} of them, such as"
+        f" {quoted(' '.join(min(overread, key=len)))}. Either the sample lacks those or has a"
+        " mistake, or the search went astray."
+    )
 
 
 def as_pair(example: Any) -> tuple[Sentence, str]:

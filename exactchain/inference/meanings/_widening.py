@@ -40,7 +40,6 @@ class Widening:
     """The grammars that have all of some derivations, from the narrowest to the widest."""
 
     def __init__(self, derivations: Mapping[Pair, Derivation], alignment: Alignment) -> None:
-        self._is_function = alignment.is_function
         self._known: dict[str, set[str]] = {}
         for sentence, meaning in derivations:
             self._known.setdefault(sentence, set()).add(meaning)
@@ -53,26 +52,34 @@ class Widening:
             choices.update(dict.fromkeys(entries, entries))
         self._seen = Counter((place, choices[form]) for place, form in uses)
         self._narrowest = by_first_symbol(_grammar(self._seen))
-        self.overread = [
+        self.overread = {
             sentence
             for sentence, meanings in self._known.items()
             if _meanings_of(self._narrowest, sentence) != meanings
-        ]
+        }
         """The sentences to which even the narrowest grammar gives a meaning that they lack."""
 
     def widest(self) -> list[Form]:
         """Widen as far as a few tests allow, and add tests until no fault is found."""
         tests: list[str] = []
-        unseen, random = self._unseen(), Random(0)
+        unseen, random, plain = self._unseen(), Random(0), self._plain_words()
         while True:
             forms = _grammar(self._widened(list(self._seen), unseen, tests))
-            probes = random_sentences(forms, _PROBES, random) if self._is_function else ()
+            probed = [form for form in forms if all(s >= START or s in plain for s in form.body)]
+            probes = random_sentences(probed, _PROBES, random) if plain else ()
             sentences = sorted(dict.fromkeys(chain(self._known, probes)), key=len)
             index = by_first_symbol(forms)
             faults = list(islice((s for s in sentences if self._is_wrong(index, s)), _FAULTS_KEPT))
             if not faults:
                 return simplified(forms)
             tests += faults
+
+    def _plain_words(self) -> set[str]:
+        """Words of which a sentence should have one meaning, as the sample's do; perhaps none."""
+        words = {word for each in self._known if len(self._known[each]) == 1 for word in each}
+        if any(len(self._known[each]) > 1 and words.issuperset(each) for each in self._known):
+            return set()
+        return words
 
     def _unseen(self) -> list[Link]:
         """The links that no derivation has. First come those that chance best explains."""
