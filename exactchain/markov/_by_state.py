@@ -1,11 +1,27 @@
 """Answers for every state of a chain, which become sympy values only when they are read."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import repeat
 from typing import Any, Self
 
 from exactchain.algebra.values._values import Value
 
-_UNREAD = object()
+
+class _Unread(tuple[Callable[[int], Value | None], int]):
+    """What makes a value, and the position of its state.
+
+    It compares as that value, since ``OrderedDict`` and ``defaultdict`` look straight into a dict
+    that they are compared with.
+    """
+
+    __slots__ = ()
+
+    def made(self) -> Value | None:
+        value_at, position = self
+        return value_at(position)
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self.made() == other)
 
 
 class ValuesByState(dict[str, Any]):
@@ -15,20 +31,18 @@ class ValuesByState(dict[str, Any]):
     column with the states' names. Every method of dict that hands out a value is overridden.
     """
 
-    _positions: Mapping[str, int]
-    _value_at: Callable[[int], Value | None]
-
     @classmethod
     def unread(cls, positions: Mapping[str, int], value_at: Callable[[int], Value | None]) -> Self:
         """``value_at`` takes a state's position. It only converts, since the solving is done."""
-        values = cls(dict.fromkeys(positions, _UNREAD))
-        values._positions, values._value_at = positions, value_at
+        values = cls(positions)
+        unread = map(_Unread, zip(repeat(value_at), positions.values()))
+        values.update(zip(positions, unread, strict=True))
         return values
 
     def __getitem__(self, state: str) -> Any:
         value = super().__getitem__(state)
-        if value is _UNREAD:
-            value = self[state] = self._value_at(self._positions[state])
+        if isinstance(value, _Unread):
+            value = self[state] = value.made()
         return value
 
     def __iter__(self) -> Iterator[str]:

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 
 import sympy
 
-from exactchain._errors import InputError
+from exactchain._errors import UndecidedError
 from exactchain.algebra.values._field import Row, Scalar
 from exactchain.algebra.values._precision import Precision
 from exactchain.algebra.values._values import Value
@@ -118,7 +118,7 @@ class Convergence:
         """From each start, the expected sum that is ``earned`` before settling."""
         kernel, settling = self.kernel, self.settling
         if self.precision.digits and any(x < 0 for x in distinct_values([earned])):
-            raise InputError("cannot be used with negative rewards", "`digits=`")
+            raise UndecidedError("negative rewards can cancel any digits; leave out `digits=`")
         scalars = converted(earned, kernel.field.scalar)
         reward = {kernel.positions[state]: x for state, x in scalars.items()}
         totals = expected_total(kernel, settling.certain - settling.goal, reward, self.precision)

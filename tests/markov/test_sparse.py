@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+from collections import OrderedDict, defaultdict
 
 import networkx as nx
 import pytest
@@ -135,6 +136,26 @@ def test_values_that_wait_to_be_read_behave_as_a_dict():
     assert "nowhere" not in waiting
     assert pickle.loads(pickle.dumps(found)).success == plain
     assert json.loads(export(found, "json"))["success"] == {s: str(x) for s, x in plain.items()}
+
+
+@pytest.mark.parametrize("digits", [None, 9])
+def test_other_kinds_of_dict_compare_with_values_that_are_not_yet_read(digits):
+    def unread():
+        return analyze_chain(
+            protocol(1), "goal", only="expected_steps", digits=digits
+        ).expected_steps
+
+    assert OrderedDict(unread()) == unread()
+    assert defaultdict(int, unread()) == unread()
+    assert defaultdict(int, unread() | {"0": 5}) != unread()
+
+
+def test_digits_of_a_negative_reward_are_undecided_and_the_rest_is_answered():
+    chain = Chain([["1/2", "1/2"], [0, 1]], rewards={"gain": {1: -1}})
+    found = analyze_chain(chain, 2, digits=9)
+    assert found.expected_rewards is None
+    assert "negative rewards" in found.notes["expected_rewards"]
+    assert found.expected_steps["1"].lower <= 2 <= found.expected_steps["1"].upper
 
 
 def test_a_limit_on_the_answers_is_noted_before_any_is_read():
