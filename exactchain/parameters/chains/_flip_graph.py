@@ -8,13 +8,13 @@ other states need a row of exact probabilities.
 import itertools
 import math
 from collections import Counter
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exactchain.algebra.values._field import Scalar
+from exactchain.algebra.values._field import Field, Scalar
 from exactchain.markov._builder import Process
 from exactchain.markov._kernel import Kernel
 from exactchain.parameters._system import Resolved
@@ -31,6 +31,7 @@ Mask = NDArray[np.bool_]
 
 _MOST_TRIGGERS = 20_000_000
 _WON, _LOST = -1, -2
+_RATIONALS = Field()
 
 
 class FlipGraph:
@@ -78,7 +79,8 @@ class FlipGraph:
         """A smaller chain, and its success set. Starts with nothing to hope for share one state.
 
         It has the same probability of being in the success set after each step. If only the
-        probability of settling matters, the starts that always settle share a state too.
+        probability of settling matters, the starts that always settle share a state too, and
+        the steps that change nothing are left out.
         """
         if for_success_alone:
             hopeful = self._graph.mask_reaching(self._is_closed & ~self._is_trapped)
@@ -89,31 +91,31 @@ class FlipGraph:
         _, first, state_of = np.unique(labels, return_index=True, return_inverse=True)
         inside = np.where(kept, self._successful, hopeful)[first]
         names = [self._grammars[i] for i in first.tolist()]
-        kernel = Kernel(names, self._rows(kept, state_of, len(names)), self._parts.field)
+        rows = self._rows(kept, state_of, len(names), with_loops=not for_success_alone)
+        kernel = Kernel(names, rows, _RATIONALS)
         # Most starts are lost, and their state comes first. Only the others are entered singly.
         starts = dict.fromkeys(_positions(self._parts.family), 0)
         for i in np.flatnonzero(state_of).tolist():
             starts[self._grammars[i]] = state_of.item(i)
         return Process(kernel, starts, kernel.states), frozenset(np.flatnonzero(inside).tolist())
 
-    def _rows(self, kept: Mask, state_of: Integers, size: int) -> list[dict[int, Scalar]]:
+    def _rows(
+        self, kept: Mask, state_of: Integers, size: int, *, with_loops: bool
+    ) -> list[dict[int, Scalar]]:
         from scipy.sparse import csr_array
 
-        arcs = kept[self._old]
-        old, new, weights = (
-            state_of[self._old[arcs]],
-            state_of[self._new[arcs]],
-            self._weights[arcs],
-        )
-        staying = np.full(size, self._whole)
-        np.subtract.at(staying, old, weights)
-        loops = np.flatnonzero(staying)
+        arcs = np.flatnonzero(kept[self._old])
+        old, new = state_of[self._old[arcs]], state_of[self._new[arcs]]
+        weights, leaving = self._weights[arcs], np.zeros(size, np.int64)
+        np.add.at(leaving, old, weights)
+        wholes = np.full(size, self._whole) if with_loops else np.maximum(leaving, 1)
+        loops = np.flatnonzero(wholes - leaving)
         places = np.append(old, loops), np.append(new, loops)
-        matrix = csr_array((np.append(weights, staying[loops]), places), shape=(size, size))
-        unit = self._parts.field.one / self._whole
-        probability = cache(lambda weight: unit * weight)
-        moves = zip(matrix.indices.tolist(), map(probability, matrix.data.tolist()), strict=True)
-        return [dict(itertools.islice(moves, count)) for count in np.diff(matrix.indptr).tolist()]
+        matrix = csr_array((np.append(weights, (wholes - leaving)[loops]), places), (size, size))
+        lengths = np.diff(matrix.indptr)
+        chances = map(_quotient, matrix.data.tolist(), np.repeat(wholes, lengths).tolist())
+        moves = zip(matrix.indices.tolist(), chances, strict=True)
+        return [dict(itertools.islice(moves, count)) for count in lengths.tolist()]
 
     @cached_property
     def _graph(self) -> "ArrayGraph":
@@ -159,6 +161,11 @@ def _heard_by_kind(parts: Resolved) -> tuple[dict[int, int], int]:
             if kind is not None:
                 by_kind[kind] += weight * count
     return by_kind, whole
+
+
+@lru_cache(maxsize=100_000)  # The targets of a family have most of their probabilities in common.
+def _quotient(weight: int, whole: int) -> Scalar:
+    return _RATIONALS.one if weight == whole else _RATIONALS.one * weight / whole
 
 
 @lru_cache(maxsize=1)
