@@ -195,7 +195,7 @@ FRAGMENTS = {
         + words("Kind", "state river city")
         + words("Rel", "in:loc bordering:next_to"),
     ),
-    # The learner's design was fixed before these four were written.
+    # The learner was designed without these, but passives led to the order of its widening.
     "nltk": (
         12,
         """

@@ -62,10 +62,11 @@ def _fit(overread: list[Sentence]) -> str:
         return (
             "The grammar gives each sentence of the sample exactly the meanings that it has there."
         )
+    shortest = min(overread, key=len)
     return (
         "The grammar gives each sentence of the sample the meanings that it has there, but gives"
         f" further ones to {len(set(overread)):,} of them, such as"
-        f" {quoted(' '.join(min(overread, key=len)))}. Either the sample lacks those or has a"
+        f" {quoted(' '.join(shortest))}. Either the sample lacks those or has a"
         " mistake, or the search went astray."
     )
 

@@ -82,7 +82,11 @@ class Widening:
         return words
 
     def _unseen(self) -> list[Link]:
-        """The links that no derivation has. First come those that chance best explains."""
+        """The links that no derivation has. First come those that chance best explains.
+
+        Those by which a nonterminal nests in itself come last. They are the usual source of
+        ambiguity, and if taken early they would get other links refuted.
+        """
         places, choices, heads = Counter[Place](), Counter[Choice](), Counter[str]()
         for (place, choice), times in self._seen.items():
             places[place] += times
@@ -94,7 +98,12 @@ class Widening:
             for choice in choices
             if min(choice).head == form.body[at] and ((form, at), choice) not in self._seen
         }
-        return sorted(expected, key=expected.__getitem__)
+
+        def doubt(link: Link) -> tuple[bool, float]:
+            (parent, at), _ = link
+            return parent.body[at] == parent.head, expected[link]
+
+        return sorted(expected, key=doubt)
 
     def _widened(self, links: list[Link], unseen: list[Link], tests: list[str]) -> list[Link]:
         """``links``, and each of ``unseen`` in turn that the tests allow, found by halving."""
