@@ -58,6 +58,7 @@ def figure(number, unit=""):
 
 def main():
     options = read_options()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Every peer has one thread too.
     # Storm logs to standard output, so the table keeps a copy of that and the rest is dropped.
     table = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
