@@ -108,6 +108,8 @@ def load_grammar(source: PathLike, *, encoding: str = "utf-8") -> CFG:
     True
     """
     path, encoding = locate(source, "file or built-in grammar", [".cfg", ".pcfg"], encoding)
+    if path.suffix.lower() in (".pmcfg", ".scfg"):
+        raise InputError("this kind of grammar is read by load_language", str(source))
     return _read(read_grammar, read_text(path, encoding), str(source))
 
 

@@ -1,7 +1,7 @@
 """How a hypothesis does on sentences that the learner did not see."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
@@ -42,6 +42,8 @@ class HeldOut(Result):
         list for it.
     share_understood : sympy.Rational or None
         Their share.
+    misunderstood : mapping of sentence to tuple of str, or None
+        The sentences of the other pairs, each with the meanings that it is given.
 
     Examples
     --------
@@ -61,6 +63,7 @@ class HeldOut(Result):
     probabilities: tuple[Value, ...] | None = field(default=None, repr=False)
     understood: int | None = None
     share_understood: sympy.Rational | None = None
+    misunderstood: Mapping[Sentence, tuple[str, ...]] | None = field(default=None, repr=False)
 
 
 def held_out(hypothesis: Language, sentences: Sequence[Sentence]) -> HeldOut:
@@ -83,10 +86,18 @@ def held_out_pairs(grammar: MeaningGrammar, pairs: Sequence[tuple[Sentence, str]
     listed = defaultdict(set)
     for sentence, meaning in pairs:
         listed[sentence].add(meaning)
-    each = tracked(pairs, "Testing meanings", len(pairs))
-    count = sum(set(grammar.meanings(sentence)) == listed[sentence] for sentence, _ in each)
-    tested = held_out(grammar, [sentence for sentence, _ in pairs])
-    return replace(tested, understood=count, share_understood=sympy.Rational(count, len(pairs)))
+    misunderstood = {
+        sentence: given
+        for sentence in tracked(listed, "Testing meanings", len(listed))
+        if set(given := grammar.meanings(sentence)) != listed[sentence]
+    }
+    count = sum(sentence not in misunderstood for sentence, _ in pairs)
+    return replace(
+        held_out(grammar, [sentence for sentence, _ in pairs]),
+        understood=count,
+        share_understood=sympy.Rational(count, len(pairs)),
+        misunderstood=misunderstood,
+    )
 
 
 def _has_numeric_weights(grammar: CFG) -> bool:

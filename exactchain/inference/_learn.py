@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any
 
 from exactchain._errors import InputError, located
@@ -248,8 +249,8 @@ def given_to(
     candidates: Candidates | None,
 ) -> Given:
     """What the user gave, once it is seen to be what the learner works with."""
-    if isinstance(sample, str):
-        raise InputError("a sample is a list of sentences; load_sample reads one from a file")
+    if isinstance(sample, str | PurePath):
+        raise InputError(_not_a_file("a sample", learner))
     if isinstance(learner, Anchored) and isinstance(sample, CFG):
         raise InputError("a sample is a list of sentences; anchoring tests a grammar")
     if not isinstance(sample, Iterable):
@@ -288,7 +289,15 @@ def _as_held_out(test: Iterable[Any], learner: GrammarLearner) -> list[Any]:
     if "pairs" not in learner.needs:
         return list(as_sentences(test))
     with located("`test=`"):
+        if isinstance(test, str | PurePath):
+            raise InputError(_not_a_file("a test", learner))
         return list(map(as_pair, test))
+
+
+def _not_a_file(what: str, learner: GrammarLearner) -> str:
+    if "pairs" in learner.needs:
+        return f"{what} is a list of pairs; load_pairs reads one from a file"
+    return f"{what} is a list of sentences; load_sample reads one from a file"
 
 
 def _hint(present: Mapping[str, object]) -> str:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.meanings import by_length, distinct, examples_and_tests
-from exactchain import Claim, InputError, check, export, learn, load_language, parse
+from exactchain import Claim, InputError, InputWarning, check, export, learn, load_language, parse
 from exactchain.formats.grammars._meaning_text import read_meaning_grammar
 from exactchain.formats.tables._pair_tables import load_pairs
 
@@ -23,7 +23,7 @@ def test_prefix_to_postfix_is_learned_saved_and_parsed():
     meanings = [each["meanings"] for each in json.loads(export(found, "json"))["sentences"]]
     assert meanings == [["2 3 4 + ×"], ["1 2 2 × + 4 3 1 + × +"], []]
     assert "2 3 4 + ×" in export(found)
-    assert r"\fbox{1}" in export(learned, "latex")
+    assert r"\fbox{\scriptsize 1}" in export(learned, "latex")
 
 
 @pytest.mark.parametrize(
@@ -72,8 +72,30 @@ def test_held_out_pairs_must_get_exactly_their_meanings():
     found = json.loads(export(learned, "json"))["test"]
     assert (found["sentences"], found["accepted"], found["understood"]) == (5, 4, 1)
     assert str(learned.test.share_understood) == "1/5"
+    assert found["misunderstood"] == {"+ 1 1": ["1 1 +"], "+ 9 1": [], "+ 2 2": ["2 2 +"]}
     with pytest.raises(InputError, match="a sentence and its meaning"):
         learn([("1", "1")], "meanings", test=["+ 1 2"])
+
+
+def test_a_file_name_is_no_list_of_pairs():
+    with pytest.raises(InputError, match="load_pairs"):
+        learn("pairs.tsv", "meanings")
+    with pytest.raises(InputError, match="load_pairs"):
+        learn([("1", "1")], "meanings", test=Path("pairs.tsv"))
+
+
+@pytest.mark.parametrize(("line", "right", "wrong"), [(4, "see(", "se("), (8, "dog(y)", "dog(x)")])
+def test_the_note_names_a_mistyped_pair(line, right, wrong):
+    pairs = load_pairs(ROOT / "examples" / "english.tsv")
+    sentence, meaning = pairs[line]
+    pairs[line] = sentence, meaning.replace(right, wrong)
+    assert f"Check the meaning of '{' '.join(sentence)}'" in learn(pairs, "meanings").notes[0]
+
+
+def test_a_stray_bracket_is_warned_of(tmp_path):
+    (path := tmp_path / "pairs.tsv").write_text("a\tf(a)\nb\tf(b\nc\tf(c)\n")
+    with pytest.warns(InputWarning, match=":2: the brackets"):
+        assert len(load_pairs(path)) == 3
 
 
 def test_a_sentence_that_opens_with_a_quotation(tmp_path):
@@ -112,3 +134,19 @@ def test_congruent_words_and_readings(rule, whole, short):
     assert check(Claim(language=grammar, equal_readings=True)).verdicts["claim-1"].verdict == whole
     bounded = check(Claim(language=grammar, equal_readings=True, up_to=4))
     assert bounded.verdicts["claim-1"].verdict == short
+
+
+@pytest.mark.parametrize(
+    ("more", "verdict"), [("", "holds"), ("big bank\tbig(shore)\n", "refuted")]
+)
+def test_readings_in_a_table_and_in_what_is_learned_from_it(tmp_path, more, verdict):
+    rows = "sentence\tmeaning\nbig bank\tbig(bank)\nbig dog\tbig(dog)\n"
+    (path := tmp_path / "pairs.tsv").write_text(rows + more)
+    for subject in {"language": path}, {"sample": path, "learner": "meanings"}:
+        found = check(Claim(**subject, equal_readings=True, up_to=2))
+        assert found.verdicts["claim-1"].verdict == verdict
+
+
+def test_a_list_of_sentences_has_no_readings():
+    with pytest.raises(InputError, match="no readings"):
+        check(Claim(language=["big bank", "big dog"], equal_readings=True))

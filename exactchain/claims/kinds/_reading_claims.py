@@ -1,17 +1,19 @@
 """Clark's prediction: words that are congruent in the strings are alike in ambiguity too."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import combinations
+from pathlib import Path
 
 import sympy
 
-from exactchain._errors import UndecidedError
+from exactchain._errors import InputError, UndecidedError
 from exactchain.claims._findings import Finding, Text, series
 from exactchain.claims._keys import Count
 from exactchain.claims.kinds._language_claims import LanguageClaim, only_evidence
-from exactchain.claims.subjects._language_subjects import cited
-from exactchain.languages._language import Language
+from exactchain.claims.subjects._language_subjects import GivenLanguage, cited
+from exactchain.formats.tables._pair_tables import load_pairs
+from exactchain.languages._language import FiniteLanguage, Language
 from exactchain.languages._sentences import Sentence, spelled
 from exactchain.languages.cfg._cfg import CFG
 from exactchain.languages.distributional._contexts import sentences_to_search
@@ -34,7 +36,7 @@ class EqualReadings(LanguageClaim):
         language = self.subject.language
         length = self.subject.max_length if self.up_to is None else self.up_to
         sentences, reached = sentences_to_search(language, length)
-        readings = {each: _readings(language, each) for each in sentences}
+        readings = self._readings(sentences)
         doubt = None
         alike = _alike_words(list(readings))
         for one, other in alike:
@@ -60,11 +62,24 @@ class EqualReadings(LanguageClaim):
             self.equal_readings, ("Every swap was tried, of these words: ", pairs, ".")
         )
 
+    def _readings(self, sentences: Iterable[Sentence]) -> dict[Sentence, sympy.Expr]:
+        language = self.subject.language
+        if isinstance(language, MeaningGrammar):
+            return {each: sympy.Integer(len(language.meanings(each))) for each in sentences}
+        if isinstance(language, FiniteLanguage):
+            listed = Counter(sentence for sentence, _ in set(self._pairs()))
+            return {each: sympy.Integer(listed[each]) for each in sentences}
+        return {each: language.derivations(each).count for each in sentences}
 
-def _readings(language: Language, sentence: Sentence) -> sympy.Expr:
-    if isinstance(language, MeaningGrammar):
-        return sympy.Integer(len(language.meanings(sentence)))
-    return language.derivations(sentence).count
+    def _pairs(self) -> list[tuple[Sentence, str]]:
+        """The meanings of a finite language, without which the claim would be empty."""
+        subject = self.subject
+        if isinstance(subject, GivenLanguage) and isinstance(subject.language_, str | Path):
+            return list(subject.context.load("language", subject.language_, load_pairs))
+        raise InputError(
+            "a list of sentences has no readings; name a grammar, or a table of sentences with"
+            " their meanings"
+        )
 
 
 def _alike_words(sentences: list[Sentence]) -> list[tuple[str, str]]:

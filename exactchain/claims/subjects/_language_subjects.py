@@ -14,6 +14,8 @@ from exactchain.claims.subjects._chain_subjects import FamilyKey, LearnerKey
 from exactchain.formats._json import rules_json
 from exactchain.formats._language_files import load_language, load_sample, sentence_of
 from exactchain.formats.families._family_files import load_family
+from exactchain.formats.tables._pair_tables import load_pairs
+from exactchain.inference._grammar_learner import GrammarLearner
 from exactchain.inference._learn import Learned, as_learner, learn
 from exactchain.inference.queries._teacher import Teacher
 from exactchain.languages._language import FiniteLanguage, Language
@@ -63,7 +65,24 @@ class LearnedLanguage(LanguageSubject):
     learner: LearnerKey = "substitutable"
 
     @cached_property
+    def loaded_learner(self) -> GrammarLearner:
+        with self.context.at("learner"):
+            return as_learner(self.context.learner(self.learner))
+
+    @cached_property
+    def pairs(self) -> list[tuple[Sentence, str]]:
+        """The sample with its meanings, for a learner that reads those."""
+        if self.sample is None or "pairs" not in self.loaded_learner.needs:
+            return []
+        if not isinstance(self.sample, str | Path):
+            cause = "this learner needs a file of sentences with their meanings"
+            raise InputError(cause, self.context.place("sample"))
+        return list(self.context.load("sample", self.sample, load_pairs))
+
+    @cached_property
     def sentences(self) -> list[Sentence]:
+        if self.pairs:
+            return [sentence for sentence, _ in self.pairs]
         given = self.context.load("sample", self.sample, load_sample) or ()
         return [sentence_of(each) if isinstance(each, str) else each for each in given]
 
@@ -79,10 +98,8 @@ class LearnedLanguage(LanguageSubject):
 
     @cached_property
     def learned(self) -> Learned:
-        sample, teacher = self.sentences, self.loaded_teacher
-        with self.context.at("learner"):
-            learner = as_learner(self.context.learner(self.learner))
-        return learn(sample, learner, teacher=teacher)
+        sample = self.pairs or self.sentences
+        return learn(sample, self.loaded_learner, teacher=self.loaded_teacher)
 
     @cached_property
     def language(self) -> Language:
@@ -90,7 +107,9 @@ class LearnedLanguage(LanguageSubject):
 
     def described(self) -> Text:
         sources: list[Text] = []
-        if self.sample is not None:
+        if self.pairs:
+            sources.append(("the pairs of ", Path(str(self.sample)).name))
+        elif self.sample is not None:
             sources.append(("the sample {", series(map(cited, self.sentences)), "}"))
         if self.taught is not None and self.loaded_teacher is not None:
             reach = f" who compares up to {self.loaded_teacher.max_length} words"

@@ -1,6 +1,6 @@
 """Tables of sentences with their meanings."""
 
-from exactchain._errors import InputError, located, quoted
+from exactchain._errors import InputError, located, quoted, warn_at
 from exactchain.formats._files import PathLike, rereadable
 from exactchain.formats.tables._tables import read_rows
 from exactchain.languages._sentences import Sentence, as_sentence
@@ -31,13 +31,18 @@ def load_pairs(source: PathLike, *, encoding: str = "utf-8") -> list[tuple[Sente
     InputError
         If the file cannot be read, has no pair, or has a row that is not one.
 
+    Warns
+    -----
+    InputWarning
+        If a few of the meanings have brackets that do not balance.
+
     Examples
     --------
     >>> load_pairs("examples/postfix.tsv")[-1]
     (('+', '×', '3', '1', '4'), '3 1 × 4 +')
     """
     path = rereadable(source)
-    pairs, header = [], None
+    pairs, unbalanced, header = [], [], None
     for row in read_rows(path, encoding=encoding):
         headings = [cell.casefold().removesuffix("s") for cell in row.cells]
         if set(_COLUMNS) <= set(headings):
@@ -66,6 +71,11 @@ def load_pairs(source: PathLike, *, encoding: str = "utf-8") -> list[tuple[Sente
                     "separator, and head two of several columns sentence and meaning"
                 )
             pairs.append((as_sentence(cells[0]), as_meaning(cells[1])))
+        if sum(map(cells[1].count, "([{⟨")) != sum(map(cells[1].count, ")]}⟩")):
+            unbalanced.append(row.place)
     if not pairs:
         raise InputError("there is no sentence", str(source))
+    if 0 < 2 * len(unbalanced) < len(pairs):  # If most are so, that is their notation.
+        others = f", nor do those of {len(unbalanced) - 1:,} more" if unbalanced[1:] else ""
+        warn_at(unbalanced[0], f"the brackets of this meaning do not balance{others}")
     return pairs

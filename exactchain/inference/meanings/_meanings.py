@@ -13,7 +13,7 @@ from exactchain.inference.meanings._alignment import Alignment, Pair
 from exactchain.inference.meanings._covering import Covering
 from exactchain.inference.meanings._forms import FIRST_WORD, SHAPING, START, Form
 from exactchain.inference.meanings._widening import Widening
-from exactchain.languages._sentences import Sentence, as_sentence
+from exactchain.languages._sentences import Sentence, as_sentence, spelled
 from exactchain.languages.cfg._rules import Nonterminal
 from exactchain.languages.meanings._meaning_grammar import MeaningGrammar, MeaningRule, as_meaning
 
@@ -52,22 +52,28 @@ class Meanings(SampleLearner):
             for sentence, meaning in sorted(zip(given.sample, given.meanings, strict=True))
         }
         widening = _best_widening(list(coded))
-        overread = [coded[pair] for pair in coded if pair[0] in widening.overread]
-        note = f"{_fit(overread)} What it says of other sentences is a guess."
+        note = f"{_fit(widening, coded)} What the grammar says of other sentences is a guess."
         return Step(code.grammar(widening.widest()), notes=(note,))
 
 
-def _fit(overread: list[Sentence]) -> str:
+def _fit(widening: Widening, sentences: dict[Pair, Sentence]) -> str:
+    overread = [sentence for pair, sentence in sentences.items() if pair[0] in widening.overread]
     if not overread:
         return (
             "The grammar gives each sentence of the sample exactly the meanings that it has there."
         )
     shortest = min(overread, key=len)
+    advice = ""
+    if suspect := widening.likeliest_mistake():
+        advice = (
+            f" Check the meaning of {quoted(spelled(sentences[suspect]))} first: of all the"
+            " pairs, that one does the most to cause this."
+        )
     return (
         "The grammar gives each sentence of the sample the meanings that it has there, but gives"
         f" further ones to {len(set(overread)):,} of them, such as"
-        f" {quoted(' '.join(shortest))}. Either the sample lacks those or has a"
-        " mistake, or the search went astray."
+        f" {quoted(spelled(shortest))}. Either the sample lacks those or has a"
+        f" mistake, or the search went astray.{advice}"
     )
 
 

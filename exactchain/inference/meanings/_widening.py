@@ -6,7 +6,7 @@ that has a relative clause comes to stand wherever a noun does, but not before a
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from itertools import chain, count, groupby, islice
 from operator import attrgetter
 from random import Random
@@ -33,6 +33,7 @@ Link = tuple[Place, Choice]
 _ROOT: Place = (Form("", START, "\0"), 0)
 _PROBES = 3000
 _FAULTS_KEPT = 4
+_OVERREAD_TRIED = 10
 _ROOM_FOR_EACH_SPAN = 500
 
 
@@ -43,10 +44,9 @@ class Widening:
         self._known: dict[str, set[str]] = {}
         for sentence, meaning in derivations:
             self._known.setdefault(sentence, set()).add(meaning)
-        uses = [(_ROOT, each.form) for each in derivations.values()]
-        for node in chain.from_iterable(each.nodes() for each in derivations.values()):
-            uses += (((node.form, at), child.form) for at, child in node.children.items())
-        choices = {form: frozenset([form]) for _, form in uses}
+        self._derivations = derivations
+        uses = list(_uses(derivations.values()))
+        self._choices = choices = {form: frozenset([form]) for _, form in uses}
         for _, group in groupby(sorted(filter(alignment.is_entry, choices)), attrgetter("head")):
             entries = frozenset(group)
             choices.update(dict.fromkeys(entries, entries))
@@ -58,6 +58,17 @@ class Widening:
             if _meanings_of(self._narrowest, sentence) != meanings
         }
         """The sentences to which even the narrowest grammar gives a meaning that they lack."""
+
+    def likeliest_mistake(self) -> Pair | None:
+        """The pair without whose own links most overread sentences would be right, if any."""
+        shortest = sorted(self.overread, key=lambda each: (len(each), each))[:_OVERREAD_TRIED]
+        mended = Counter[Pair]()
+        for pair, derivation in self._derivations.items():
+            links = Counter((place, self._choices[form]) for place, form in _uses([derivation]))
+            if own := {link for link, times in links.items() if self._seen[link] == times}:
+                index = by_first_symbol(_grammar(link for link in self._seen if link not in own))
+                mended[pair] = sum(_meanings_of(index, s) == self._known[s] for s in shortest)
+        return next((pair for pair, count in mended.most_common(1) if count), None)
 
     def widest(self) -> list[Form]:
         """Widen as far as a few tests allow, and add tests until no fault is found."""
@@ -122,6 +133,13 @@ class Widening:
         if found is not None and found == self._known.get(sentence):
             return False
         return found != _meanings_of(self._narrowest, sentence)
+
+
+def _uses(derivations: Collection[Derivation]) -> Iterator[tuple[Place, Form]]:
+    yield from ((_ROOT, each.form) for each in derivations)
+    for node in chain.from_iterable(each.nodes() for each in derivations):
+        for at, child in node.children.items():
+            yield (node.form, at), child.form
 
 
 def _grammar(links: Iterable[Link]) -> list[Form]:

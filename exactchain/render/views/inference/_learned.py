@@ -8,7 +8,7 @@ from exactchain.inference._held_out import HeldOut
 from exactchain.inference._learn import Learned
 from exactchain.inference.samples._explanation import Explanation
 from exactchain.languages._language import FiniteLanguage, Language
-from exactchain.languages._sentences import spelled
+from exactchain.languages._sentences import Sentence, spelled
 from exactchain.languages.pmcfg._pmcfg import PMCFG
 from exactchain.languages.regular._automaton import Automaton
 from exactchain.render._blocks import (
@@ -36,6 +36,8 @@ from exactchain.render._dispatch import (
 from exactchain.render._export import export
 from exactchain.render._phrases import counted
 from exactchain.render.views.languages._distributional import gapped
+
+_MISUNDERSTOOD_SHOWN = 10
 
 
 @own_format(Learned, "grammar", ".txt")
@@ -159,12 +161,29 @@ def _(test: HeldOut) -> Report:
         facts.append(("Perplexity per word", Rounded(test.perplexity)))
     if test.perplexity_of_accepted is not None and test.accepted < test.sentences:
         facts.append(("The same, of those accepted", Rounded(test.perplexity_of_accepted)))
-    return Report(None, [Facts(facts, "The hypothesis on held-out sentences.")])
+    blocks: list[Block] = [Facts(facts, "The hypothesis on held-out sentences.")]
+    if test.misunderstood:
+        blocks.append(_misunderstood(test.misunderstood))
+    return Report(None, blocks)
+
+
+def _misunderstood(given: Mapping[Sentence, tuple[str, ...]]) -> Table:
+    rows: list[list[Inline]] = []
+    for sentence in sorted(given, key=len)[:_MISUNDERSTOOD_SHOWN]:
+        first, *others = given[sentence] or ["none"]
+        rows.append([Words(sentence), first + (f" and {len(others):,} more" if others else "")])
+    caption = "Held-out sentences that are not given exactly their meanings."
+    if len(given) > len(rows):
+        caption += f" These are the {len(rows)} shortest of {len(given):,}; JSON has them all."
+    return Table(["Sentence", "Meanings given"], rows, caption)
 
 
 @json_of.register
 def _(test: HeldOut) -> Mapping[str, object]:
-    return vars(test)
+    if test.misunderstood is None:
+        return vars(test)
+    given = {spelled(sentence): list(each) for sentence, each in test.misunderstood.items()}
+    return {**vars(test), "misunderstood": given}
 
 
 @report_of.register

@@ -33,6 +33,7 @@ from exactchain.render._phrases import counted, joined
 _ARROW = Notation("→", r"\rightarrow")
 _BAR = Notation(" | ", r"{}\mid{}")
 _ALTERNATIVES_IN_A_ROW = 8
+_MOST_PLACES = 12
 
 own_format(CFG, "cfg", ".cfg", ".pcfg", ".txt")(write_grammar)
 own_format(Automaton, "att", ".att", ".txt")(write_att)
@@ -59,7 +60,10 @@ def _(grammar: CFG) -> Report:
 def _weight(rule: Rule) -> Inline:
     """An estimate is often a long fraction, which is hard to read without its decimal."""
     weight = rule.weight
-    return Rounded(weight) if weight and weight.is_Rational and weight.q > 10_000 else weight
+    if not weight or not weight.is_Rational or weight.q <= 10_000:
+        return weight
+    exact_places = (places for places in range(_MOST_PLACES + 1) if 10**places % weight.q == 0)
+    return Rounded(weight, places=next(exact_places, None))
 
 
 def _body(rule: Rule) -> Inline:

@@ -11,10 +11,15 @@ from exactchain.render._phrases import counted, joined
 own_format(MeaningGrammar, "scfg", ".scfg", ".txt")(write_meaning_grammar)
 
 
+def _boxed(number: int) -> str:
+    """A box with LaTeX's usual margin would touch the next row's."""
+    return rf"{{\setlength{{\fboxsep}}{{1.5pt}}\fbox{{\scriptsize {number}}}}}"
+
+
 def _row(rule: MeaningRule) -> list[Inline]:
     body = (Words([part]) if isinstance(part, str) else part.name for part in rule.body)
     meaning = tuple(
-        piece if isinstance(piece, str) else Notation(f"${piece + 1}", f"\\fbox{{{piece + 1}}}")
+        piece if isinstance(piece, str) else Notation(f"${piece + 1}", _boxed(piece + 1))
         for piece in rule.meaning
     )
     return [rule.head.name, Notation("->", r"\to"), joined(body, " "), meaning]
