@@ -52,7 +52,7 @@ def test_a_saved_language(name, sentence):
 
 
 def test_saved_claims_certificates_and_atlas():
-    assert exactchain.check(SAVED / "claims.toml").as_expected
+    assert {exactchain.check(path).as_expected for path in SAVED.glob("claims*.toml")} == {True}
     assert {exactchain.verify(path).valid for path in SAVED.glob("*.json")} == {True}
     atlas = exactchain.load_atlas(SAVED / "atlas")
     assert (atlas.may_fail, atlas.from_each_start("L5")["success"]["L3"]) == (12, read_value("2/5"))
