@@ -32,7 +32,7 @@ def read_options():
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--qcomp", type=Path, help="a clone of github.com/ahartmanns/qcomp")
-    parser.add_argument("--release", type=Path, help="a checkout of release 1.0, for start-up")
+    parser.add_argument("--release", type=Path, help="a checkout of release 1.0, as a peer")
     parser.add_argument("--models", default="", help="a regular expression for its chains' names")
     parser.add_argument(
         "--cache",

@@ -62,10 +62,10 @@ def timed(work, *arguments):
 
 
 def fastest(work, *arguments):
-    """Like ``timed``, but short work gets the best of up to 200 runs."""
+    """Like ``timed``, but the best of 3 to 200 runs. None begins once 10 s have gone on them."""
     gc.collect()
     times = []
-    while len(times) < 200 and sum(times) < 0.3:
+    while len(times) < 200 and sum(times) < (10 if len(times) < 3 else 0.3):
         result = None  # Two results at once would raise the peak of memory.
         start = _cpu_seconds()
         result = work(*arguments)

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from benchmarks import storm
 from benchmarks._measuring import Row, timed
-from benchmarks.commands import run
+from benchmarks.commands import ROOT, run
 from exactchain import LearningSystem, load_family, save, transition_matrix
 from exactchain.atlas._targets import Job, values_of
 from exactchain.markov._questions import USUAL_CONFIDENCE
 
-SAMPLED = 30
+SAMPLED = 100
 SOLVERS = ("TOPOLOGICAL", "EIGEN")
 COMMANDS = [
     "atlas colag --only success",
@@ -31,16 +31,17 @@ def against_storm(_options):
     job, checked = (
         Job(system, None, ("success",), USUAL_CONFIDENCE, None, x) for x in (False, True)
     )
-    job(targets[0])  # The first target also prepares what all of them share.
-    own, _ = timed(lambda: list(map(job, targets)))
-    others = dict.fromkeys(SOLVERS, 0)
+    job(family.grammars[0])  # The first target also prepares what all of them share.
+    own, others = 0, dict.fromkeys(SOLVERS, 0)
     with tempfile.TemporaryDirectory() as folder:
         for target in targets:
             save(transition_matrix(LearningSystem(family, target)), path := Path(folder, "a.drn"))
-            model, found = storm.load(path), values_of(checked(target), family.grammars)["success"]
+            model = storm.load(path)
+            own += timed(job, target)[0]
             for solver in SOLVERS:
                 seconds, values = timed(storm.checker(storm.SUCCESS, solver), model)
                 others[solver] += seconds
+            found = values_of(checked(target), family.grammars)["success"]
             assert list(found.values()) == storm.as_sympy(values)
     best = min(others, key=others.get)
     work = f"CoLAG, success from every start, mean of {SAMPLED} targets"
@@ -48,8 +49,15 @@ def against_storm(_options):
     yield Row(work, own / SAMPLED, f"Storm, {best.lower()}", others[best] / SAMPLED, note=note)
 
 
-def whole_commands(_options):
+def whole(command, root=ROOT):
+    with tempfile.TemporaryDirectory() as folder:
+        return run(f"{command} --workers 1 --out atlas", folder, root)
+
+
+def whole_commands(options):
     for command in COMMANDS:
-        with tempfile.TemporaryDirectory() as folder:
-            seconds, peak = run(f"{command} --workers 1 --out atlas", folder)
-        yield Row(f"`{command}`", seconds, note=f"{peak:.0f} MB")
+        seconds, peak = whole(command)
+        peer = ()
+        if options.release and command == COMMANDS[0]:
+            peer = "release 1.0", whole(command, options.release.resolve())[0]
+        yield Row(f"`{command}`", seconds, *peer, note=f"{peak:.0f} MB")

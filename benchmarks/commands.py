@@ -8,7 +8,7 @@ import tempfile
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks._measuring import DATA, Row
+from benchmarks._measuring import DATA, Row, apart
 
 ROOT = Path(__file__).parents[1]
 FIRST = "analyze gibson-wexler --target L5"
@@ -42,6 +42,10 @@ def write_corpora(folder):
 
 def run(command, folder, root=ROOT):
     """The CPU seconds and the megabytes of a command, with the package that lies in ``root``."""
+    return apart(_run, command, folder, root)  # A child's peak of memory starts at its parent's.
+
+
+def _run(command, folder, root):
     settings = {
         "PYTHONPATH": str(root),
         "PYTHONDONTWRITEBYTECODE": "",
@@ -60,7 +64,7 @@ def run(command, folder, root=ROOT):
 
 def best_run(command, folder, root=ROOT):
     runs = []
-    while len(runs) < 5 and sum(seconds for seconds, _ in runs) < 8:
+    while len(runs) < 5 and sum(seconds for seconds, _ in runs) < 20:
         runs.append(run(command, folder, root))
     return min(runs)
 

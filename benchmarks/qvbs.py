@@ -92,7 +92,8 @@ def by_storm(model, path, rewards, patience, solvers):
     initial = list(chain.initial_states)
     best, least = None, patience
     for solver in solvers:
-        seconds = apart(trial, solver, min(1.1 * least + 0.02, patience), method="fork")
+        # Twice the best time leaves room for a slow spell of the machine.
+        seconds = apart(trial, solver, min(2 * least + 0.02, patience), method="fork")
         if seconds is not None and seconds < least:
             best, least = solver, seconds
     if best is None:
