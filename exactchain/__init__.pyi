@@ -9,7 +9,7 @@ from .algebra.values._expressions import read_value as read_value
 from .algebra.values._values import Enclosure as Enclosure
 from .atlas._atlas import Atlas as Atlas
 from .atlas._atlas import load_atlas as load_atlas
-from .atlas._atlas import make_atlas as make_atlas
+from .atlas._making import make_atlas as make_atlas
 from .atlas._targets import TargetSummary as TargetSummary
 from .claims._claim import Claim as Claim
 from .claims._findings import Region as Region

@@ -44,7 +44,7 @@ def atlas(
     Example:
       exactchain atlas gibson-wexler --out atlas
     """
-    from exactchain.atlas._atlas import make_atlas
+    from exactchain.atlas._making import make_atlas
     from exactchain.formats.families._family_files import load_family
 
     choices: dict[str, Any] = {"criterion": criterion, "outside": outside}

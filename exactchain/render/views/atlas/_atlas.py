@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from exactchain.atlas._atlas import Atlas, further_quantities, has_chains, summary_rows
+from exactchain.atlas._atlas import Atlas, has_chains
+from exactchain.atlas._summary import further_quantities, summary_rows
 from exactchain.atlas._targets import ALWAYS, TargetSummary
 from exactchain.markov._quantities import (
     COUNT,
